@@ -1,0 +1,190 @@
+package org.pybridge.internal;
+
+import java.lang.reflect.Array;
+import java.nio.Buffer;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.ConcurrentModificationException;
+import java.util.Map;
+import java.util.WeakHashMap;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.IntStream;
+
+/** One copy between a primitive array of any rank and the C-order elements at an address. */
+public final class ArrayCopy {
+  private static final int COMPARED_AT_ONCE = 16 << 10;
+
+  private static final ThreadLocal<Window> SCRATCH = new ThreadLocal<>();
+
+  /** The shapes of the empty arrays made here: a {@code float[0][3]} does not know its 3. */
+  private static final Map<Object, long[]> EMPTY = Collections.synchronizedMap(new WeakHashMap<>());
+
+  private enum Action {
+    LOAD,
+    STORE,
+    COMPARE
+  }
+
+  private final long address;
+  private final int itemSize;
+  private final int threads;
+  private final long[] dims;
+
+  /** The bytes from one index to the next, along each axis. */
+  private final long[] strides;
+
+  private final Window window;
+  private boolean differs;
+
+  public ArrayCopy(long address, int itemSize, int threads, long[] dims) {
+    this.address = address;
+    this.itemSize = itemSize;
+    this.threads = threads;
+    this.dims = dims;
+    strides = new long[dims.length];
+    long size = itemSize;
+    for (int axis = dims.length - 1; axis >= 0; axis--) {
+      strides[axis] = size;
+      size *= dims[axis];
+    }
+    window = Window.at(address);
+  }
+
+  /** Returns a new array of this type with the elements. */
+  public Object load(Class<?> type) {
+    Object array = create(type, 0);
+    fill(array);
+    return array;
+  }
+
+  /** Overwrites an array's elements, and makes the rows that it lacks. */
+  public void fill(Object array) {
+    visit(Action.LOAD, array, 0, address, threads);
+  }
+
+  /** Overwrites the elements with an array's. */
+  public void store(Object array) {
+    visit(Action.STORE, array, 0, address, threads);
+  }
+
+  /** Tells whether any bit of an array differs from the elements. */
+  public boolean differs(Object array) {
+    visit(Action.COMPARE, array, 0, address, 1);
+    return differs;
+  }
+
+  /** Writes a buffer's elements, from {@code from} up to {@code to}, to an address. */
+  public static void store(Buffer buffer, int from, int to, long address, int itemSize) {
+    for (long done = from, step = Window.STEP / itemSize; done < to; done += step) {
+      long at = address + (done - from) * itemSize;
+      Window.at(at).storeBuffer(buffer, (int) done, (int) Math.min(step, to - done), Window.positionOf(at));
+    }
+  }
+
+  /** Returns an array's shape, or throws IllegalArgumentException to name a jagged or null row. */
+  public static long[] measure(Object array) {
+    long[] dims = new long[array.getClass().getName().lastIndexOf('[') + 1];
+    Object row = array;
+    for (int axis = 0; axis < dims.length && row != null; axis++) {
+      dims[axis] = Array.getLength(row);
+      long[] remembered = dims[axis] == 0 ? EMPTY.get(row) : null;
+      if (remembered != null) {
+        System.arraycopy(remembered, 0, dims, axis, remembered.length);
+      }
+      row = row instanceof Object[] rows && rows.length > 0 ? rows[0] : null;
+    }
+    requireRectangular(array, dims, new int[dims.length], 0);
+    return dims;
+  }
+
+  private static void requireRectangular(Object row, long[] dims, int[] path, int axis) {
+    if (row == null || Array.getLength(row) != dims[axis]) {
+      String name = "row " + Arrays.toString(Arrays.copyOf(path, axis)).replace(", ", "][");
+      throw new IllegalArgumentException(
+          row == null
+              ? name + " is null"
+              : "%s has length %d, but row %s has length %d"
+                  .formatted(name, Array.getLength(row), "[0]".repeat(axis), dims[axis]));
+    }
+    if (row instanceof Object[] rows) {
+      for (path[axis] = 0; path[axis] < rows.length; path[axis]++) {
+        requireRectangular(rows[path[axis]], dims, path, axis + 1);
+      }
+    }
+  }
+
+  private Object create(Class<?> type, int axis) {
+    Object array = Array.newInstance(type.getComponentType(), (int) dims[axis]);
+    if (dims[axis] == 0 && axis < dims.length - 1) {
+      EMPTY.put(array, Arrays.copyOfRange(dims, axis, dims.length));
+    }
+    return array;
+  }
+
+  private void visit(Action action, Object row, int axis, long at, int workers) {
+    if (row == null || Array.getLength(row) != dims[axis]) {
+      throw new ConcurrentModificationException("a row of the array was replaced by one of another length");
+    }
+    int length = (int) dims[axis];
+    if (workers == 1 || length < workers) {
+      visitPart(action, row, axis, at, 0, length, workers);
+    } else {
+      visitInParallel(action, row, axis, at, workers);
+    }
+  }
+
+  private void visitInParallel(Action action, Object row, int axis, long at, int workers) {
+    // A failure waits for the other parts: once the call returns, Python may free the memory.
+    AtomicReference<Throwable> failure = new AtomicReference<>();
+    IntStream.range(0, workers).parallel().forEach(part -> {
+      try {
+        int from = (int) (dims[axis] * part / workers);
+        visitPart(action, row, axis, at, from, (int) (dims[axis] * (part + 1) / workers), 1);
+      } catch (RuntimeException | Error e) {
+        failure.set(e);
+      }
+    });
+    if (failure.get() instanceof Error e) {
+      throw e;
+    } else if (failure.get() instanceof RuntimeException e) {
+      throw e;
+    }
+  }
+
+  private void visitPart(Action action, Object row, int axis, long at, int from, int to, int workers) {
+    if (axis == dims.length - 1) {
+      int step = (action == Action.COMPARE ? COMPARED_AT_ONCE : Window.STEP) / itemSize;
+      for (long done = from; done < to && !differs; done += step) {
+        move(action, row, (int) done, (int) Math.min(step, to - done), at + done * itemSize);
+      }
+      return;
+    }
+    Object[] rows = (Object[]) row;
+    for (int i = from; i < to && !differs; i++) {
+      if (action == Action.LOAD && rows[i] == null) {
+        rows[i] = create(rows.getClass().getComponentType(), axis + 1);
+      }
+      visit(action, rows[i], axis + 1, at + i * strides[axis], workers);
+    }
+  }
+
+  private void move(Action action, Object row, int from, int count, long at) {
+    Window memory = Window.indexOf(at) == Window.indexOf(address) ? window : Window.at(at);
+    int position = Window.positionOf(at);
+    if (action == Action.LOAD) {
+      memory.load(row, from, count, position);
+    } else if (action == Action.STORE) {
+      memory.store(row, from, count, position);
+    } else {
+      // Compared as bytes, since as floats -0.0 equals 0.0.
+      if (SCRATCH.get() == null) {
+        SCRATCH.set(new Window(ByteBuffer.allocateDirect(COMPARED_AT_ONCE)));
+      }
+      Window scratch = SCRATCH.get();
+      scratch.store(row, from, count, 0);
+      int size = count * itemSize;
+      differs = !scratch.bytes.slice(0, size).equals(memory.bytes.slice(position, size));
+    }
+  }
+}

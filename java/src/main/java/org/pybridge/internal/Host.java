@@ -1,0 +1,12 @@
+package org.pybridge.internal;
+
+import org.pybridge.Tensor;
+
+/** What Java asks of the Python that runs it. */
+public interface Host {
+  /** Returns so many zero bytes, or null if there is no memory for them. */
+  Tensor allocate(long size);
+
+  /** Returns the Python function "module:name" as an instance of a functional interface. */
+  Object function(String name, Class<?> type);
+}

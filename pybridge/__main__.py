@@ -1,0 +1,5 @@
+"""`python -m pybridge`."""
+
+from pybridge.cli import main
+
+raise SystemExit(main())

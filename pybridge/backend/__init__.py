@@ -1,0 +1,23 @@
+"""How bytes move: NumPy and threads, with no knowledge of ops or Java."""
+
+from pybridge.backend.arrays import Array, as_array, check_copy, is_array_like
+from pybridge.backend.copying import allocate, contiguous, copy_into
+from pybridge.backend.moves import Move, fuse, run
+from pybridge.backend.selection import select
+from pybridge.backend.threads import get_num_threads, set_num_threads
+
+__all__ = [
+    "Array",
+    "Move",
+    "allocate",
+    "as_array",
+    "check_copy",
+    "contiguous",
+    "copy_into",
+    "fuse",
+    "get_num_threads",
+    "is_array_like",
+    "run",
+    "select",
+    "set_num_threads",
+]

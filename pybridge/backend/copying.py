@@ -1,0 +1,63 @@
+"""Copying between any two layouts at close to the speed of a plain copy."""
+
+import functools
+import itertools
+import math
+from typing import Any
+
+import numpy as np
+
+from pybridge.backend.arrays import Array
+from pybridge.backend.kernels import as_bits, copy_tiles, widened
+from pybridge.backend.planner import plan_copy, simplify
+from pybridge.backend.threads import get_num_threads, share
+
+SMALL = 256 << 10
+"""Below this many bytes, NumPy is done before a plan would pay for itself."""
+
+_BYTES_PER_THREAD = 1 << 20
+
+_HUGE_PAGE = 2 << 20
+_FRESH_BYTES = 32 << 20
+"""From this size on, malloc maps new pages for each block instead of reusing old ones."""
+
+
+def allocate(shape: tuple[int, ...], dtype: np.dtype[Any]) -> Array:
+    """Return an uninitialised C-order array that is quick to fill."""
+    size = math.prod(shape) * dtype.itemsize
+    if size < _FRESH_BYTES or dtype.hasobject:
+        return np.empty(shape, dtype)
+    # The ends of a block that does not start on a huge page take hundreds of small page faults.
+    memory = np.empty(size + 2 * _HUGE_PAGE, np.uint8)
+    return np.ndarray(shape, dtype, memory, -memory.ctypes.data % _HUGE_PAGE)
+
+
+def contiguous(array: Array, dtype: np.dtype[Any] | None = None) -> Array:
+    """Return an independent C-order copy. `dtype` may differ from the array's in byte order."""
+    result = allocate(array.shape, array.dtype if dtype is None else dtype)
+    copy_into(result, array)
+    return result
+
+
+def copy_into(target: Array, source: Array) -> None:
+    """Copy between two arrays of one shape that do not overlap."""
+    # Elements that hold references cannot be moved as bits, nor without the GIL.
+    if source.nbytes < SMALL or source.dtype.hasobject:
+        np.copyto(target, source)
+        return
+    threads = min(get_num_threads(), max(source.nbytes // _BYTES_PER_THREAD, 1))
+    target, source = simplify(target, source)
+    if (wide := widened(target, source)) is None:
+        _copy_planned(target, source, threads)
+    else:
+        _copy_planned(as_bits(target)[..., :-1], wide, threads)
+        target[..., -1] = source[..., -1]
+
+
+def _copy_planned(target: Array, source: Array, threads: int) -> None:
+    plan = plan_copy(source.shape, source.strides, source.itemsize)
+    cuts = [
+        [slice(start, start + extent) for start in range(0, size, extent)]
+        for size, extent in zip(source.shape, plan.tile, strict=True)
+    ]
+    share(functools.partial(copy_tiles, target, source, plan), list(itertools.product(*cuts)), threads)

@@ -1,0 +1,198 @@
+"""Arrays as Java's primitive arrays of any rank, by bulk copies; and lists as arrays of objects."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from pybridge import backend
+from pybridge.backend import Array
+from pybridge.errors import ShapeError
+from pybridge.jvm import addresses, dtypes, forms
+from pybridge.jvm.dtypes import DType
+from pybridge.jvm.forms import Fit, Form
+from pybridge.jvm.mailbox import RANK, WORDS, give_back, take
+from pybridge.jvm.process import java_class
+from pybridge.shape import Shape
+
+MAX_LENGTH = 2**31 - 9
+"""The longest array that every JVM can make."""
+
+_BYTES_PER_THREAD = 1 << 20
+_FEW = 1 << 16
+"""Arrays shorter than this are not worth a second look before JPype copies a slice of them."""
+
+
+class PrimitiveArrayForm(Form):
+    """A flat array takes any rank, in C order. A nested one takes its own rank."""
+
+    def __init__(self, cls: Any, primitive: str) -> None:
+        self.name = cls.__name__
+        self.rank = self.name.count("[")
+        self.primitive = primitive
+        self.dtype = dtypes.NATURAL[primitive]
+        self._class = cls.class_
+
+    def fit(self, value: Any) -> int | None:
+        """See `Form.fit`."""
+        if type(value) is Shape:
+            return Fit.FLATTENED if self.name == "long[]" else None
+        if type(value) is not np.ndarray or self.rank not in (1, value.ndim):
+            return None
+        return forms.bit_fit(self.primitive, value.dtype, Fit.EXACT if self.rank == value.ndim else Fit.FLATTENED)
+
+    def write(self, value: Any, copy: bool | None = None) -> Any:
+        """See `Form.write`."""
+        if type(value) is Shape and self.name == "long[]":
+            if value._dims is None:
+                raise ShapeError("to_java: a long[] cannot express the shape <unknown>; use org.pybridge.Shape")
+            return self.load(np.array(value._dims, np.int64))
+        if copy is False:
+            raise forms.cannot_share("to_java", self.name, "it lives on Java's heap; use a Tensor or a buffer")
+        return self.load(self.source(self.require_array(value)))
+
+    def source(self, array: Array, private: bool = False) -> Array:
+        """Check that an array can become this type, and return it as Java can read it; if `private`, as a copy."""
+        if array.dtype is not self.dtype:
+            dtypes.require_carrier(self.primitive, array.dtype, self.name)
+        if self.rank > 1 and array.ndim != self.rank:
+            raise ShapeError(f"to_java: {self.name} has rank {self.rank}, but the array has shape {list(array.shape)}")
+        if (array.size if self.rank == 1 else max(array.shape)) > MAX_LENGTH:
+            raise ShapeError(
+                f"to_java: this {forms.describe(array)} is too long for {self.name}: a Java array holds at most "
+                "2^31-9 elements; send it as org.pybridge.Tensor, which has no such limit, or in parts"
+            )
+        flags = array.flags
+        if flags.c_contiguous and flags.aligned and array.dtype.isnative and not private:
+            return array
+        return backend.contiguous(array, array.dtype.newbyteorder("="))
+
+    def load(self, source: Array) -> Any:
+        """Return a new Java array with the elements of `source`."""
+        return self._call("make_array", self._class, source)
+
+    def fill(self, obj: Any, source: Array) -> None:
+        """Overwrite a Java array with the elements of `source`."""
+        self._call("fill_array", obj, source)
+
+    def read(self, obj: Any, copy: bool | None = None) -> Array:
+        """See `Form.read`."""
+        if copy is False:
+            raise forms.cannot_share("from_java", self.name, "it lives on Java's heap; use a Tensor or a buffer")
+        return self.read_whole(unsliced(obj))
+
+    def read_whole(self, obj: Any) -> Array:
+        """Return a copy of a Java array that is known not to be a slice."""
+        array = backend.allocate((len(obj),) if self.rank == 1 else self._measure(obj), self.dtype)
+        self._call("store_array", obj, array)
+        return array
+
+    def retype(self, obj: Any, array: Array, dtype: DType) -> Array:
+        """See `Form.retype`. Flat bytes hold any dtype."""
+        return reinterpret(array, dtype, self.name) if self.name == "byte[]" else super().retype(obj, array, dtype)
+
+    def write_back(self, obj: Any, source: Array, array: Array) -> bool:
+        """Pass Java's changes to `obj`, made from `source`, on to `array`. Return False if it is read-only."""
+        if not self._call("array_differs", obj, source):
+            return True
+        if not array.flags.writeable:
+            return False
+        if source is array:
+            self._call("store_array", obj, array)
+        else:
+            # Only what changed: the rest of the array may have been written through another argument.
+            after, bits = np.empty_like(source), f"u{source.itemsize}"
+            self._call("store_array", obj, after)
+            np.copyto(array, after, where=after.view(bits) != source.view(bits))
+        return True
+
+    def _measure(self, obj: Any) -> tuple[int, ...]:
+        box = take()
+        try:
+            box.describe_array(obj)
+        except java_class("java.lang.IllegalArgumentException") as error:
+            raise ShapeError(f"from_java: this {self.name} is not rectangular: {error.getMessage()}") from None
+        dims = box.dims()
+        give_back(box)
+        return dims
+
+    def _call(self, method: str, argument: Any, array: Array) -> Any:
+        """Call a method of a mailbox that describes the array's memory."""
+        dims = (array.size,) if self.rank == 1 else array.shape
+        threads = array.nbytes // _BYTES_PER_THREAD
+        threads = min(threads, backend.get_num_threads()) if threads > 1 else 1
+        box = take()
+        WORDS[RANK + 1 + self.rank].pack_into(
+            box.memory, 0, addresses.expose(array), array.itemsize, threads, 0, 0, self.rank, *dims
+        )
+        result = getattr(box, method)(argument)
+        give_back(box)
+        return result
+
+
+class _ListForm(Form):
+    """A list as an array of any other form, such as `Tensor[]`."""
+
+    def __init__(self, cls: Any, element: Form) -> None:
+        self.name = cls.__name__
+        self._class, self._element = cls, element
+
+    def fit(self, value: Any) -> int | None:
+        return list_fit(self._element, value)
+
+    def write(self, value: Any, copy: bool | None = None) -> Any:
+        return self._class([self._element.write(item, copy) for item in require_list(value, self.name)])
+
+    def read(self, obj: Any, copy: bool | None = None) -> list[Any]:
+        return [None if item is None else self._element.read(item, copy) for item in obj]
+
+
+def list_fit(element: Form, value: Any) -> int | None:
+    """Return the worst fit of a list's items."""
+    if not isinstance(value, list | tuple):
+        return None
+    fits = [element.fit(item) for item in value]
+    return None if None in fits else max(filter(None, fits), default=Fit.OWN)
+
+
+def require_list(value: Any, java_type: str) -> Sequence[Any]:
+    """Return the value if it is a list."""
+    if not isinstance(value, list | tuple):
+        raise TypeError(f"to_java: {forms.describe(value)} cannot become {java_type}; pass a list")
+    return value
+
+
+def reinterpret(octets: Array, dtype: DType, java_type: str) -> Array:
+    """Return flat bytes as elements of any dtype."""
+    if octets.size % dtype.itemsize:
+        raise ShapeError(f"from_java: the {octets.size} bytes of this {java_type} are no whole number of {dtype.name}")
+    return octets.view(dtype)
+
+
+def unsliced(obj: Any) -> Any:
+    """Return a Java array that holds just the elements of `obj`.
+
+    A slice is a window that only Python sees: passed as it is, it would give Java the whole array.
+    """
+    # JPype's copy of a slice fetches the whole array first, so a short window goes element by element.
+    if len(obj) < _FEW and 512 * len(obj) + _FEW < java_class("java.lang.reflect.Array").getLength(obj):
+        return type(obj)(list(obj))
+    return type(obj)(obj)
+
+
+def form_named(name: str) -> PrimitiveArrayForm:
+    """Return the form of a primitive array type."""
+    form = forms.form_of(java_class(name))
+    assert isinstance(form, PrimitiveArrayForm)
+    return form
+
+
+def _make_form(cls: Any) -> Form | None:
+    primitive = cls.__name__.rstrip("[]")
+    if primitive in dtypes.NATURAL:
+        return PrimitiveArrayForm(cls, primitive)
+    element = forms.form_of(java_class(cls.__name__.removesuffix("[]")))
+    return None if element is None else _ListForm(cls, element)
+
+
+forms.array_factories.append(_make_form)

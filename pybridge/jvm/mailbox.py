@@ -1,0 +1,55 @@
+"""A few words of memory shared with Java, which carry a call's numbers.
+
+Each JPype call, and each of its arguments, costs as much as writing many words here. The words are five
+fields, a rank and the dimensions; `org.pybridge.Mailbox` is the other side and names each call's fields.
+
+A caller takes a mailbox, uses it and gives it back; one lost to an exception is simply replaced. A pool
+suits this better than a thread-local, which Python forgets after each callback on a Java thread.
+"""
+
+from struct import Struct
+
+import jpype.nio
+
+from pybridge.jvm.process import java_class
+from pybridge.shape import MAX_RANK
+
+RANK = 5
+"""The index of the word that holds the rank."""
+
+RANK_AT = 8 * RANK
+DIMS_AT = RANK_AT + 8
+
+WORDS = [Struct(f"{count}q") for count in range(RANK + 2 + MAX_RANK)]
+"""The codec for each number of words."""
+
+
+class Mailbox:
+    """The shared words, with the methods of their Java object bound once."""
+
+    def __init__(self) -> None:
+        self.memory = bytearray(WORDS[-1].size)
+        self.words = memoryview(self.memory).cast("q")
+        java = java_class("org.pybridge.Mailbox")(jpype.nio.convertToDirectBuffer(self.memory))
+        self.make_shape, self.describe_shape = java.makeShape, java.describeShape
+        self.make_tensor, self.describe_tensor = java.makeTensor, java.describeTensor
+        self.make_chunked_tensor = java.makeChunkedTensor
+        self.make_array, self.describe_array = java.makeArray, java.describeArray
+        self.fill_array, self.store_array, self.array_differs = java.fillArray, java.storeArray, java.arrayDiffers
+        self.describe_buffer, self.store_buffer = java.describeBuffer, java.storeBuffer
+
+    def dims(self) -> tuple[int, ...]:
+        """Read the dimensions of a known rank."""
+        return WORDS[self.words[RANK]].unpack_from(self.memory, DIMS_AT)
+
+
+_idle: list[Mailbox] = []
+give_back = _idle.append
+
+
+def take() -> Mailbox:
+    """Return a mailbox that no one else is using."""
+    try:
+        return _idle.pop()
+    except IndexError:
+        return Mailbox()

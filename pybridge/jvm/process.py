@@ -1,0 +1,143 @@
+"""The one JVM of this process: starting or joining it, and what a fork does to it."""
+
+import ctypes
+import functools
+import os
+import threading
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import _jpype
+import jpype
+import jpype.config
+
+from pybridge.errors import JvmError
+from pybridge.jvm import interrupts
+from pybridge.jvm.classpath import JAR, Paths, Words, as_paths, as_words, resolve
+from pybridge.jvm.discovery import OLDEST, find_runtime
+
+ready = False
+"""Whether the bridge can be used. Calls check this, and call `start_jvm` if not."""
+
+on_start: list[Callable[[], None]] = []
+"""What the layers above do once the JVM runs and before anyone uses it."""
+
+_lock = threading.RLock()
+_classpath: set[str] = set()
+_forked = False
+_launched = False
+_context = 0
+
+
+def start_jvm(classpath: Paths = (), *, maven: Words = (), options: Words = ()) -> None:
+    """Start the JVM, or join the one that runs. Optional: the bridge starts one on first use.
+
+    A later call adds to the classpath. `maven` takes ``group:artifact:version[:classifier]``. Options that
+    the running JVM was not started with raise a JvmError.
+    """
+    start(classpath, maven, options, java_signals=False)
+
+
+def start(classpath: Paths, maven: Words, options: Words, *, java_signals: bool) -> None:
+    """Do the work of `start_jvm`. With `java_signals`, Ctrl-C and SIGTERM run Java's shutdown hooks instead."""
+    global ready, _context
+    if _forked:
+        raise JvmError(
+            "this process is a fork of one that runs a JVM, and a JVM does not survive a fork; start workers "
+            'with the "spawn" method, as in multiprocessing.get_context("spawn")'
+        )
+    entries, flags = resolve([JAR, *as_paths(classpath)], maven), as_words(options)
+    for flag in flags:
+        if not flag.startswith("-") or flag.startswith(("-Djava.class.path", "-cp", "-classpath", "--class-path")):
+            raise JvmError(f"{flag!r} is not a JVM option: each starts with '-', and paths go in classpath=")
+    with _lock:
+        if jpype.isJVMStarted():
+            _join([entry for entry in entries if entry not in _classpath], flags)
+        else:
+            _launch(entries, flags, java_signals)
+        _classpath.update(entries)
+        if not ready:
+            _context = int(java_class("org.jpype.JPypeContext").getInstance().getContext())
+            for step in on_start:
+                step()
+            ready = True
+
+
+def is_running() -> bool:
+    """Tell whether this process has a JVM, whoever started it."""
+    return bool(jpype.isJVMStarted())
+
+
+@functools.cache
+def java_class(name: str) -> Any:
+    """Return a class of the running JVM by name, such as ``"float[][]"``; TypeError if there is none."""
+    element = name.removesuffix("[]")
+    if element != name:
+        return jpype.JArray(_PRIMITIVES.get(element) or java_class(element))
+    try:
+        return jpype.JClass(name)
+    except TypeError:
+        raise TypeError(f"Java has no class {name!r}; check the name, or add it with classpath= or maven=") from None
+
+
+_PRIMITIVES = {
+    name.lower(): getattr(jpype, f"J{name}")
+    for name in ("Boolean", "Byte", "Char", "Short", "Int", "Long", "Float", "Double")
+}
+
+
+def _launch(entries: list[str], flags: Sequence[str], java_signals: bool) -> None:
+    global _launched
+    runtime = find_runtime()
+    # Java 17 and later accept both: -Xrs leaves signals to Python, and the other lets `_join` extend the classpath.
+    ours = [*([] if java_signals else ["-Xrs"]), "--add-opens=java.base/jdk.internal.loader=ALL-UNNAMED"]
+    inherited = [entry for entry in jpype.getClassPath().split(os.pathsep) if entry]
+    try:
+        jpype.startJVM(*ours, *flags, jvmpath=runtime.library, classpath=[*entries, *inherited], interrupt=True)
+    except (OSError, RuntimeError) as error:
+        raise JvmError(
+            f"cannot start Java {runtime.version} at {runtime.home} with options {list(flags)}: {error}"
+        ) from error
+    _launched = True
+    # At exit the JVM waits for the thread that started it. Detached, that one comes back as a daemon.
+    java_class("java.lang.Thread").detach()
+    if not java_signals:
+        interrupts.forward_to_java()
+
+
+def _join(entries: list[str], flags: Sequence[str]) -> None:
+    if not ready and (version := jpype.getJVMVersion()[0]) < OLDEST:
+        raise JvmError(f"the running JVM is Java {version}, but {OLDEST} is the oldest that works")
+    if flags:
+        bean = java_class("java.lang.management.ManagementFactory").getRuntimeMXBean()
+        given = set(map(str, bean.getInputArguments()))
+        if late := [flag for flag in flags if flag not in given]:
+            raise JvmError(f"the JVM is already running, so it is too late for {late}; call start_jvm before first use")
+    for entry in entries:
+        if _launched:
+            # The hook that Java agents use. JPype's own way hides the entry from the classes that came earlier.
+            loader = java_class("java.lang.ClassLoader").getSystemClassLoader()
+            append = loader.getClass().getDeclaredMethod("appendToClassPathForInstrumentation", jpype.JString)
+            append.setAccessible(True)
+            append.invoke(loader, entry)
+        else:
+            jpype.addClassPath(entry)
+
+
+def _after_fork() -> None:
+    """Cut the child off from the JVM, whose threads it lacks: any call could wait for them for ever."""
+    global ready, _forked
+    if _lock.acquire(blocking=False):
+        _lock.release()
+        if not jpype.isJVMStarted():
+            return
+    ready, _forked = False, True
+    jpype.config.onexit = False
+    if _context:
+        # What JPype's shutdown hook calls. After it, even a dropped wrapper leaves the JVM alone.
+        stop = ctypes.PyDLL(_jpype.__file__).Java_org_jpype_JPypeContext_onShutdown
+        stop(None, None, ctypes.c_int64(_context))
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_after_fork)
