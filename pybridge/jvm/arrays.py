@@ -8,10 +8,10 @@ import numpy as np
 from pybridge import backend
 from pybridge.backend import Array
 from pybridge.errors import ShapeError
-from pybridge.jvm import addresses, dtypes, forms
+from pybridge.jvm import dtypes, forms
 from pybridge.jvm.dtypes import DType
 from pybridge.jvm.forms import Fit, Form
-from pybridge.jvm.mailbox import RANK, WORDS, give_back, take
+from pybridge.jvm.mailbox import RANK, WORDS, address_of, give_back, take
 from pybridge.jvm.process import java_class
 from pybridge.shape import Shape
 
@@ -123,7 +123,7 @@ class PrimitiveArrayForm(Form):
         threads = min(threads, backend.get_num_threads()) if threads > 1 else 1
         box = take()
         WORDS[RANK + 1 + self.rank].pack_into(
-            box.memory, 0, addresses.expose(array), array.itemsize, threads, 0, 0, self.rank, *dims
+            box.memory, 0, address_of(array), array.itemsize, threads, 0, 0, 0, self.rank, *dims
         )
         result = getattr(box, method)(argument)
         give_back(box)

@@ -8,9 +8,9 @@ import numpy as np
 
 from pybridge import backend
 from pybridge.backend import Array
-from pybridge.jvm import addresses, forms, loans
+from pybridge.jvm import forms, loans
 from pybridge.jvm.dtypes import DType
-from pybridge.jvm.mailbox import WORDS, give_back, take
+from pybridge.jvm.mailbox import WORDS, address_of, give_back, take
 from pybridge.jvm.process import java_class
 
 
@@ -30,7 +30,7 @@ def borrow(buffer: Any, dtype: DType, copy: bool | None) -> Array:
         raise forms.cannot_share("from_java", "memory on Java's heap", "Java moves it; use a direct buffer")
     else:
         array = backend.allocate((count,), dtype)
-        WORDS[4].pack_into(box.memory, 0, addresses.expose(array), dtype.itemsize, position, limit)
+        WORDS[4].pack_into(box.memory, 0, address_of(array), dtype.itemsize, position, limit)
         box.store_buffer(buffer)
         array.flags.writeable = bool(copy) or not read_only
     give_back(box)
@@ -44,7 +44,7 @@ class _Borrowed:
         self._thread = java_class("java.lang.Thread")
         self._buffer = buffer
         self.__array_interface__ = {
-            "data": (addresses.address_of(np.frombuffer(buffer, np.uint8)) + position * dtype.itemsize, read_only),
+            "data": (address_of(np.frombuffer(buffer, np.uint8)) + position * dtype.itemsize, read_only),
             "shape": (count,),
             "typestr": dtype.str,
             "version": 3,

@@ -11,6 +11,8 @@ from pybridge.jvm.dtypes import DType
 from pybridge.jvm.forms import Fit, Form
 from pybridge.jvm.process import java_class
 
+_MAX_BYTES = 2**31 - 1
+
 
 class _BufferForm(Form):
     def __init__(self, primitive: str) -> None:
@@ -45,7 +47,7 @@ class _ByteBufferForm(_BufferForm):
 
 def send_whole(array: Array, copy: bool | None, java_type: str) -> Any:
     """Return an array as a Tensor that fits one buffer."""
-    if array.nbytes > tensors.MAX_BUFFER:
+    if array.nbytes > _MAX_BYTES:
         raise ShapeError(
             f"to_java: this {forms.describe(array)} has {array.nbytes} bytes, but {java_type} holds at most "
             "2^31-1; send it as org.pybridge.Tensor, which has no such limit, or in parts"

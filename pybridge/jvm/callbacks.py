@@ -8,7 +8,7 @@ from typing import Any
 import jpype
 import numpy as np
 
-from pybridge.jvm import arrays, convert, forms, interfaces, matching, process, tensors
+from pybridge.jvm import arrays, convert, forms, interfaces, loans, matching, process, tensors
 from pybridge.jvm.interfaces import Interface
 from pybridge.jvm.matching import Converter
 from pybridge.jvm.process import java_class
@@ -127,6 +127,9 @@ class _Host:
             return tensors.send(np.zeros(size, np.uint8))
         except MemoryError:
             return None
+
+    def release(self, keys: Any) -> None:
+        loans.release(keys)
 
     def function(self, name: Any, java_type: Any) -> Any:
         try:

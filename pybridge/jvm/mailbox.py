@@ -1,20 +1,22 @@
 """A few words of memory shared with Java, which carry a call's numbers.
 
-Each JPype call, and each of its arguments, costs as much as writing many words here. The words are five
+Each JPype call, and each of its arguments, costs as much as writing many words here. The words are six
 fields, a rank and the dimensions; `org.pybridge.Mailbox` is the other side and names each call's fields.
 
 A caller takes a mailbox, uses it and gives it back; one lost to an exception is simply replaced. A pool
 suits this better than a thread-local, which Python forgets after each callback on a Java thread.
 """
 
+import ctypes
 from struct import Struct
+from typing import Any
 
 import jpype.nio
 
 from pybridge.jvm.process import java_class
 from pybridge.shape import MAX_RANK
 
-RANK = 5
+RANK = 6
 """The index of the word that holds the rank."""
 
 RANK_AT = 8 * RANK
@@ -33,7 +35,6 @@ class Mailbox:
         java = java_class("org.pybridge.Mailbox")(jpype.nio.convertToDirectBuffer(self.memory))
         self.make_shape, self.describe_shape = java.makeShape, java.describeShape
         self.make_tensor, self.describe_tensor = java.makeTensor, java.describeTensor
-        self.make_chunked_tensor = java.makeChunkedTensor
         self.make_array, self.describe_array = java.makeArray, java.describeArray
         self.fill_array, self.store_array, self.array_differs = java.fillArray, java.storeArray, java.arrayDiffers
         self.describe_buffer, self.store_buffer = java.describeBuffer, java.storeBuffer
@@ -41,6 +42,17 @@ class Mailbox:
     def dims(self) -> tuple[int, ...]:
         """Read the dimensions of a known rank."""
         return WORDS[self.words[RANK]].unpack_from(self.memory, DIMS_AT)
+
+
+_Start = ctypes.c_char * 0
+
+
+def address_of(array: Any) -> int:
+    """Return the address of a C-order array's first byte."""
+    try:
+        return ctypes.addressof(_Start.from_buffer(array))  # A quarter of the cost of the general way.
+    except (TypeError, ValueError):
+        return int(array.ctypes.data)
 
 
 _idle: list[Mailbox] = []

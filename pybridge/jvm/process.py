@@ -25,7 +25,6 @@ on_start: list[Callable[[], None]] = []
 _lock = threading.RLock()
 _classpath: set[str] = set()
 _forked = False
-_launched = False
 _context = 0
 
 
@@ -58,6 +57,7 @@ def start(classpath: Paths, maven: Words, options: Words, *, java_signals: bool)
         _classpath.update(entries)
         if not ready:
             _context = int(java_class("org.jpype.JPypeContext").getInstance().getContext())
+            _open("java.nio")  # For Addresses.java.
             for step in on_start:
                 step()
             ready = True
@@ -87,10 +87,8 @@ _PRIMITIVES = {
 
 
 def _launch(entries: list[str], flags: Sequence[str], java_signals: bool) -> None:
-    global _launched
     runtime = find_runtime()
-    # Java 17 and later accept both: -Xrs leaves signals to Python, and the other lets `_join` extend the classpath.
-    ours = [*([] if java_signals else ["-Xrs"]), "--add-opens=java.base/jdk.internal.loader=ALL-UNNAMED"]
+    ours = [] if java_signals else ["-Xrs"]  # This leaves Ctrl-C and SIGTERM to Python.
     inherited = [entry for entry in jpype.getClassPath().split(os.pathsep) if entry]
     try:
         jpype.startJVM(*ours, *flags, jvmpath=runtime.library, classpath=[*entries, *inherited], interrupt=True)
@@ -98,7 +96,6 @@ def _launch(entries: list[str], flags: Sequence[str], java_signals: bool) -> Non
         raise JvmError(
             f"cannot start Java {runtime.version} at {runtime.home} with options {list(flags)}: {error}"
         ) from error
-    _launched = True
     # At exit the JVM waits for the thread that started it. Detached, that one comes back as a daemon.
     java_class("java.lang.Thread").detach()
     if not java_signals:
@@ -113,15 +110,20 @@ def _join(entries: list[str], flags: Sequence[str]) -> None:
         given = set(map(str, bean.getInputArguments()))
         if late := [flag for flag in flags if flag not in given]:
             raise JvmError(f"the JVM is already running, so it is too late for {late}; call start_jvm before first use")
-    for entry in entries:
-        if _launched:
-            # The hook that Java agents use. JPype's own way hides the entry from the classes that came earlier.
-            loader = java_class("java.lang.ClassLoader").getSystemClassLoader()
-            append = loader.getClass().getDeclaredMethod("appendToClassPathForInstrumentation", jpype.JString)
-            append.setAccessible(True)
+    if entries:
+        # The hook that Java agents use. JPype's own way hides an entry from the classes that came earlier.
+        _open("jdk.internal.loader")
+        loader = java_class("java.lang.ClassLoader").getSystemClassLoader()
+        append = loader.getClass().getDeclaredMethod("appendToClassPathForInstrumentation", jpype.JString)
+        append.setAccessible(True)
+        for entry in entries:
             append.invoke(loader, entry)
-        else:
-            jpype.addClassPath(entry)
+
+
+def _open(package: str) -> None:
+    """Do what --add-opens does, which a JVM that another library started would lack."""
+    base = java_class("java.lang.Object").class_.getModule()
+    java_class("jdk.internal.module.Modules").addOpensToAllUnnamed(base, package)
 
 
 def _after_fork() -> None:

@@ -1,23 +1,14 @@
 """Arrays as `org.pybridge.Tensor`, over the same memory."""
 
-import ctypes
 from typing import Any
 
-import _jpype
 import numpy as np
 
 from pybridge import backend
 from pybridge.backend import Array
 from pybridge.jvm import borrowing, dtypes, forms, loans
 from pybridge.jvm.forms import Fit, Form
-from pybridge.jvm.mailbox import RANK, WORDS, give_back, take
-from pybridge.jvm.process import java_class
-
-MAX_BUFFER = 2**31 - 1
-_CHUNK = 1 << 30
-
-# jpype.nio's wrapper of this doubles its cost, and refuses bfloat16.
-_export = _jpype.convertToDirectBuffer
+from pybridge.jvm.mailbox import RANK, WORDS, address_of, give_back, take
 
 
 def shareable(array: Array, copy: bool | None) -> Array:
@@ -43,17 +34,16 @@ def send(array: Array, copy: bool | None = None) -> Any:
     if copy or not writable or not dtype.isnative:
         array = shareable(array, copy)
         writable = array.flags.writeable
-    token, key, owner, owned = loans.lend(array, writable)
     box, rank = take(), array.ndim
-    WORDS[RANK + 1 + rank].pack_into(box.memory, 0, code, not writable, key, owner, owned, rank, *array.shape)
-    if array.nbytes <= MAX_BUFFER:
-        tensor = box.make_tensor(_export(token, False))
-    else:
-        # Slices of a memoryview hold the token itself, where NumPy's would hold only its base.
-        octets = ctypes.c_char * array.nbytes
-        memory = memoryview(octets.from_buffer(token))
-        chunks = [_export(memory[start : start + _CHUNK], False) for start in range(0, array.nbytes, _CHUNK)]
-        tensor = box.make_chunked_tensor(java_class("java.nio.ByteBuffer[]")(chunks))
+    key, owner, size = loans.lend(array)
+    try:
+        WORDS[RANK + 1 + rank].pack_into(
+            box.memory, 0, code, not writable, key, owner, size, address_of(array), rank, *array.shape
+        )
+        tensor = box.make_tensor()
+    except BaseException:
+        loans.arrays.pop(key, None)  # Java may never have heard of the loan, and so would never end it.
+        raise
     give_back(box)
     return tensor
 
@@ -75,7 +65,7 @@ class _TensorForm(Form):
         give_back(box)
         if not key:
             return borrowing.borrow(obj.bytes(), dtypes.NATURAL["byte"], copy).view(dtype).reshape(dims)
-        array = np.ndarray(dims, dtype, loans.lent_array(key))
+        array = np.ndarray(dims, dtype, loans.arrays[key])
         if copy:
             return backend.contiguous(array)
         if read_only:

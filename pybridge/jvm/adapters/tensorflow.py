@@ -72,11 +72,12 @@ def _send_tensor(name: str, array: Array) -> Any:
 
 
 def _receive_tensor(dtype: str, tensor: Any) -> Array:
-    # As an NdArray, a TFloat16 would be widened and a TUint8 signed; and a closed one would be read all the same.
-    data = tensor.asRawTensor().data()
+    # As an NdArray, a TFloat16 would be widened and a TUint8 signed.
+    raw = tensor.asRawTensor()
+    size = raw.numBytes()  # This throws if the tensor is closed, where data() would read freed memory.
     array = backend.allocate(tuple(map(int, tensor.shape().asArray())), dtypes.parse(dtype))
-    if array.size:
-        data.copyTo(_data_buffer(array, "byte"), array.nbytes)
+    if size:
+        raw.data().copyTo(_data_buffer(array, "byte"), size)
     return array
 
 

@@ -18,11 +18,11 @@ import org.pybridge.internal.Host;
  * Python's way in: a few words of shared memory that carry a call's numbers, since each argument
  * and each call across JPype has a cost. One thread uses a mailbox at a time. Not for users.
  *
- * <p>The words are five fields, a rank and the dimensions; {@code pybridge/jvm/mailbox.py} is the
+ * <p>The words are six fields, a rank and the dimensions; {@code pybridge/jvm/mailbox.py} is the
  * other side.
  */
 public final class Mailbox {
-  private static final int RANK = 5;
+  private static final int RANK = 6;
   private static final DType[] DTYPES = DType.values();
 
   private final LongBuffer words;
@@ -33,6 +33,7 @@ public final class Mailbox {
 
   public static void connect(Host host) {
     Python.host = host;
+    Collector.start(host);
   }
 
   public Shape makeShape() {
@@ -73,18 +74,14 @@ public final class Mailbox {
     return row.array();
   }
 
-  /** Takes the fields dtype, read-only, loan, owner and the owner's size. */
-  public Tensor makeTensor(ByteBuffer lent) {
-    return borrow(lent, Memory.over(lent, words.get(1) != 0, words.get(2)));
-  }
-
-  public Tensor makeChunkedTensor(ByteBuffer[] lent) {
-    return borrow(lent[0], Memory.over(lent, words.get(1) != 0, words.get(2)));
-  }
-
-  private Tensor borrow(ByteBuffer root, Memory memory) {
-    Collector.track(root, words.get(3), words.get(4));
-    return new Tensor(memory, DTYPES[(int) words.get(0)], makeShape());
+  /** Takes the fields dtype, read-only, loan, owner, the owner's size and address. */
+  public Tensor makeTensor() {
+    DType dtype = DTYPES[(int) words.get(0)];
+    Shape shape = makeShape();
+    long size = shape.numElements() * dtype.itemSize();
+    ByteBuffer[] roots = Memory.split(size, words.get(5));
+    Collector.track(roots[0], words.get(2), words.get(3), words.get(4));
+    return new Tensor(Memory.over(roots, words.get(1) != 0, words.get(2)), dtype, shape);
   }
 
   /** Leaves the fields dtype, read-only and loan. */

@@ -2,6 +2,7 @@ package org.pybridge;
 
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import org.pybridge.internal.Addresses;
 import org.pybridge.internal.Host;
 
 /**
@@ -29,33 +30,27 @@ record Memory(ByteBuffer first, ByteBuffer[] chunks, long loan) {
       }
       return block.memory;
     }
-    if (size <= Integer.MAX_VALUE) {
-      return over(ByteBuffer.allocateDirect((int) size), false, 0);
-    }
-    if (size / CHUNK >= Short.MAX_VALUE) {
-      throw new OutOfMemoryError("cannot allocate a tensor of " + size + " bytes");
-    }
-    ByteBuffer[] chunks = new ByteBuffer[(int) ((size - 1) / CHUNK + 1)];
-    for (int i = 0; i < chunks.length; i++) {
-      chunks[i] = ByteBuffer.allocateDirect((int) Math.min(CHUNK, size - (long) i * CHUNK));
-    }
-    return over(chunks, false, 0);
+    return over(split(size, 0), false, 0);
   }
 
-  static Memory over(ByteBuffer buffer, boolean readOnly, long loan) {
-    return new Memory(prepare(buffer, readOnly), null, loan);
+  /** Returns buffers over the bytes at an address; or over new ones, for the address 0. */
+  static ByteBuffer[] split(long size, long address) {
+    int step = size <= Integer.MAX_VALUE ? Integer.MAX_VALUE : CHUNK;
+    ByteBuffer[] buffers = new ByteBuffer[(int) Math.min((size - 1) / step + 1, Integer.MAX_VALUE)];
+    for (int i = 0; i < buffers.length; i++) {
+      long start = (long) i * step;
+      int length = (int) Math.min(step, size - start);
+      buffers[i] = address == 0 ? ByteBuffer.allocateDirect(length) : Addresses.buffer(address + start, length);
+    }
+    return buffers;
   }
 
+  /** Takes over the array and its buffers. */
   static Memory over(ByteBuffer[] buffers, boolean readOnly, long loan) {
-    ByteBuffer[] chunks = new ByteBuffer[buffers.length];
-    for (int i = 0; i < chunks.length; i++) {
-      chunks[i] = prepare(buffers[i], readOnly);
+    for (int i = 0; i < buffers.length; i++) {
+      buffers[i] = (readOnly ? buffers[i].asReadOnlyBuffer() : buffers[i]).order(ByteOrder.nativeOrder());
     }
-    return new Memory(chunks[0], chunks, loan);
-  }
-
-  private static ByteBuffer prepare(ByteBuffer buffer, boolean readOnly) {
-    return (readOnly ? buffer.asReadOnlyBuffer() : buffer).order(ByteOrder.nativeOrder());
+    return new Memory(buffers[0], buffers.length > 1 ? buffers : null, loan);
   }
 
   ByteBuffer bufferAt(long offset) {

@@ -1,5 +1,6 @@
 package org.pybridge;
 
+import java.lang.ref.Reference;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.DoubleBuffer;
@@ -67,7 +68,7 @@ public final class Tensor {
           "Tensor.wrap: the buffer is " + buffer.order() + ", but a tensor is in native order;"
               + " call order(ByteOrder.nativeOrder()) before filling it");
     }
-    return new Tensor(Memory.over(buffer.slice(), false, 0), dtype, shape);
+    return new Tensor(Memory.over(new ByteBuffer[] {buffer.slice()}, false, 0), dtype, shape);
   }
 
   /**
@@ -229,7 +230,9 @@ public final class Tensor {
    */
   public double getDouble(long index) {
     long offset = offsetOf(index);
-    return Elements.getDouble(dtype, memory.bufferAt(offset), memory.positionOf(offset));
+    double value = Elements.getDouble(dtype, memory.bufferAt(offset), memory.positionOf(offset));
+    Reference.reachabilityFence(memory); // A loan lasts only as long as its first chunk.
+    return value;
   }
 
   /**
@@ -240,7 +243,9 @@ public final class Tensor {
    */
   public long getLong(long index) {
     long offset = offsetOf(index);
-    return Elements.getLong(dtype, memory.bufferAt(offset), memory.positionOf(offset));
+    long value = Elements.getLong(dtype, memory.bufferAt(offset), memory.positionOf(offset));
+    Reference.reachabilityFence(memory);
+    return value;
   }
 
   /**
@@ -253,6 +258,7 @@ public final class Tensor {
   public void setDouble(long index, double value) {
     long offset = offsetOf(index);
     Elements.setDouble(dtype, memory.bufferAt(offset), memory.positionOf(offset), value);
+    Reference.reachabilityFence(memory);
   }
 
   /**
@@ -265,6 +271,7 @@ public final class Tensor {
   public void setLong(long index, long value) {
     long offset = offsetOf(index);
     Elements.setLong(dtype, memory.bufferAt(offset), memory.positionOf(offset), value);
+    Reference.reachabilityFence(memory);
   }
 
   /** {@return the dtype and the shape, never the elements} */

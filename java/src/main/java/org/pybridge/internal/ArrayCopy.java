@@ -53,6 +53,11 @@ public final class ArrayCopy {
 
   /** Returns a new array of this type with the elements. */
   public Object load(Class<?> type) {
+    // Filling the heap row by row would make every other thread fail too.
+    if (strides[0] * dims[0] > Runtime.getRuntime().maxMemory()) {
+      throw new OutOfMemoryError(
+          "an array of " + strides[0] * dims[0] + " bytes is larger than Java's heap; raise -Xmx, or use a Tensor");
+    }
     Object array = create(type, 0);
     fill(array);
     return array;

@@ -2,9 +2,12 @@ package org.pybridge.internal;
 
 import java.lang.management.BufferPoolMXBean;
 import java.lang.management.ManagementFactory;
+import java.lang.ref.PhantomReference;
+import java.lang.ref.ReferenceQueue;
 import java.lang.ref.WeakReference;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -14,7 +17,7 @@ import java.util.concurrent.TimeUnit;
  * Makes Java notice that it is done with Python's memory.
  *
  * <p>A loan ends when Java collects its buffer, a tiny object that gives Java no reason to collect.
- * So Python asks for a collection after lending enough, and a timer asks when lending has stopped.
+ * So Python asks for a collection after lending enough, and a watcher asks when lending has stopped.
  * A full collection costs in proportion to the heap, so on a large heap a young one comes first.
  */
 public final class Collector {
@@ -29,48 +32,69 @@ public final class Collector {
   private static final long FIRST_WAIT = TimeUnit.SECONDS.toNanos(1);
   private static final long LONGEST_WAIT = TimeUnit.SECONDS.toNanos(64);
 
-  /** The timer waits at least this many times as long as its last collection took. */
+  /** The watcher waits at least this many times as long as its last collection took. */
   private static final int REST = 100;
 
-  private static final class Loan extends WeakReference<ByteBuffer> {
+  /** Phantom, not weak: a finalizer can still use what only it reaches. */
+  private static final class Loan extends PhantomReference<ByteBuffer> {
+    final long key;
     final long owner;
     final long size;
+    boolean ended;
 
-    Loan(ByteBuffer root, long owner, long size) {
-      super(root);
+    Loan(ByteBuffer root, long key, long owner, long size) {
+      super(root, COLLECTED);
+      this.key = key;
       this.owner = owner;
       this.size = size;
     }
   }
 
-  /** Also the lock for the three fields after it. */
+  private static final ReferenceQueue<ByteBuffer> COLLECTED = new ReferenceQueue<>();
+
+  /** Also the lock for the field after it. */
   private static final List<Loan> LOANS = new ArrayList<>();
 
   private static long made;
-  private static long ended;
-  private static Thread timer;
-
+  private static long heldAfterLast;
   private static long directBefore;
+  private static Watcher watcher;
   private static volatile Object sink;
 
   private Collector() {}
 
+  public static void start(Host host) {
+    watcher = new Watcher(host);
+    watcher.start();
+  }
+
+  /** Calls Python no more, since it is about to exit. */
+  public static void stop() {
+    watcher.dismiss();
+  }
+
   /** Records a loan that keeps {@code size} bytes alive; loans of one owner keep the same bytes. */
-  public static void track(ByteBuffer root, long owner, long size) {
+  public static void track(ByteBuffer root, long key, long owner, long size) {
     synchronized (LOANS) {
-      LOANS.add(new Loan(root, owner, size));
+      LOANS.add(new Loan(root, key, owner, size));
       made++;
-      if (timer == null) {
-        timer = new Timer();
-        timer.start();
-      }
     }
   }
 
-  /** Returns the number of loans that have been found to have ended. */
-  public static long ended() {
+  /** Forgets the loans whose buffers Java has collected, and returns their keys. */
+  public static long[] takeEnded() {
     synchronized (LOANS) {
-      return ended;
+      long[] keys = new long[LOANS.size()];
+      int count = 0;
+      for (Loan loan : LOANS) {
+        loan.ended = loan.refersTo(null);
+        if (loan.ended) {
+          keys[count++] = loan.key;
+        }
+      }
+      keys = Arrays.copyOf(keys, count);
+      LOANS.removeIf(loan -> loan.ended);
+      return keys;
     }
   }
 
@@ -78,25 +102,29 @@ public final class Collector {
    * Collects, because {@code lent} bytes were lent or {@code direct} ones allocated since the last
    * time, and returns how many may be before the next.
    */
-  public static synchronized long collect(long lent, long direct) {
-    long before = held(false);
-    long held = before;
+  public static long collect(long lent, long direct) {
+    return collect(lent, direct, false);
+  }
+
+  private static synchronized long collect(long lent, long direct, boolean thorough) {
+    long held = held();
     long filled = 0;
     if (heap() > SMALL_HEAP) {
       filled = collectYoung();
-      held = held(true);
+      held = held();
     }
-    boolean done = filled > 0 && before - held >= lent / 2;
+    boolean done = filled > 0 && (thorough ? held == 0 : held - heldAfterLast <= lent / 2);
     if (!done && heap() <= Math.max(SMALL_HEAP, held)) {
       WeakReference<Object> witness = new WeakReference<>(new Object());
       System.gc();
       if (!witness.refersTo(null)) { // -XX:+DisableExplicitGC
         filled = collectYoung();
       }
-      held = held(true);
+      held = held();
     }
     // If Java is keeping what it gets, look again only when it has twice as much.
-    boolean kept = before - held + direct < (lent + direct) / 2;
+    boolean kept = held - heldAfterLast > (lent + direct) / 2;
+    heldAfterLast = held;
     return Math.max(Math.max(ALLOWANCE, filled), kept ? held : 0);
   }
 
@@ -123,60 +151,80 @@ public final class Collector {
     return Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
   }
 
-  /** Returns the bytes on loan, after forgetting the loans that have ended if asked to. */
-  private static long held(boolean forget) {
+  /** Returns the bytes on loan that Java has not collected. */
+  private static long held() {
     synchronized (LOANS) {
-      int count = 0;
       long bytes = 0;
       Set<Long> owners = new HashSet<>();
-      for (int i = 0; i < LOANS.size(); i++) {
-        Loan loan = LOANS.get(i);
-        if (!forget || !loan.refersTo(null)) {
-          LOANS.set(count++, loan);
-          boolean counts = loan.size > LOAN_COST && (loan.refersTo(null) || owners.add(loan.owner));
-          bytes += LOAN_COST + (counts ? loan.size : 0);
+      for (Loan loan : LOANS) {
+        if (!loan.refersTo(null)) {
+          bytes += LOAN_COST + (loan.size > LOAN_COST && owners.add(loan.owner) ? loan.size : 0);
         }
       }
-      ended += LOANS.size() - count;
-      LOANS.subList(count, LOANS.size()).clear();
       return bytes;
     }
   }
 
-  /** Collects when loans are out and no new one has come for a while; less often while in vain. */
-  private static final class Timer extends Thread {
-    Timer() {
+  /**
+   * Tells Python of the loans that any collection ends. When loans are out and no new one has come
+   * for a while, it also collects; less and less often while that is in vain.
+   */
+  private static final class Watcher extends Thread {
+    private Host host;
+    private long seen = -1;
+    private long wait = FIRST_WAIT;
+    private long due = System.nanoTime();
+
+    Watcher(Host host) {
       super("pybridge-collector");
+      this.host = host;
       setDaemon(true);
+    }
+
+    synchronized void dismiss() {
+      host = null;
     }
 
     @Override
     public void run() {
-      long wait = FIRST_WAIT;
-      long rest = 0;
-      for (long seen = -1; ; ) {
+      while (true) {
         try {
-          TimeUnit.NANOSECONDS.sleep(Math.max(wait, rest));
-          boolean quiet;
-          synchronized (LOANS) {
-            quiet = seen == made;
-            seen = made;
+          Loan loan = (Loan) COLLECTED.remove(TimeUnit.NANOSECONDS.toMillis(FIRST_WAIT));
+          if (loan == null && System.nanoTime() - due >= 0) {
+            collectIfQuiet();
           }
-          long before = quiet ? held(true) : 0;
-          rest = 0;
-          if (before == 0) {
-            wait = FIRST_WAIT;
-          } else {
-            long start = System.nanoTime();
-            collect(before, 0);
-            rest = REST * (System.nanoTime() - start);
-            wait = held(true) == 0 ? FIRST_WAIT : Math.min(2 * wait, LONGEST_WAIT);
+          if (loan == null || !loan.ended) {
+            report();
           }
-        } catch (InterruptedException | OutOfMemoryError e) {
+        } catch (InterruptedException | OutOfMemoryError | RuntimeException e) {
           // The program's own trouble. Loans must still be given back after it.
           wait = FIRST_WAIT;
         }
       }
+    }
+
+    private synchronized void report() {
+      long[] keys = host == null ? new long[0] : takeEnded();
+      if (keys.length > 0) {
+        host.release(keys);
+      }
+    }
+
+    private void collectIfQuiet() {
+      boolean quiet;
+      synchronized (LOANS) {
+        quiet = seen == made;
+        seen = made;
+      }
+      if (!quiet || held() == 0) {
+        wait = FIRST_WAIT;
+        return;
+      }
+      long start = System.nanoTime();
+      collect(0, 0, true);
+      long end = System.nanoTime();
+      wait = held() == 0 ? FIRST_WAIT : Math.min(2 * wait, LONGEST_WAIT);
+      due = end + Math.max(wait - FIRST_WAIT, REST * (end - start));
     }
   }
 

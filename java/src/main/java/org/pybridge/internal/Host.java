@@ -7,6 +7,9 @@ public interface Host {
   /** Returns so many zero bytes, or null if there is no memory for them. */
   Tensor allocate(long size);
 
+  /** Lets go of the memory of these loans. */
+  void release(long[] keys);
+
   /** Returns the Python function "module:name" as an instance of a functional interface. */
   Object function(String name, Class<?> type);
 }

@@ -16,9 +16,8 @@ import java.util.concurrent.ConcurrentHashMap;
  * Bulk copies between a stretch of memory and primitive arrays. Positions are in bytes, aligned to
  * the element. Only absolute methods are used, so threads can share a window.
  *
- * <p>Python opens windows on its address space, which own nothing. An array that is only copied
- * from, while Python waits, is then reached by its address: no buffer is made for it, and it is not
- * kept alive until Java next collects.
+ * <p>An array that is only copied, while Python waits, is reached through a window on the address
+ * space. So it needs no loan, and is not kept alive until Java next collects.
  */
 public final class Window {
   /** The distance between windows. Each is twice as long, so this many bytes never straddle two. */
@@ -47,16 +46,16 @@ public final class Window {
     doubles = bytes.asDoubleBuffer();
   }
 
-  public static void open(long index, ByteBuffer memory) {
-    OPEN.put(index, new Window(memory));
-  }
-
   static long indexOf(long address) {
     return (address - ORIGIN) / STEP;
   }
 
   static Window at(long address) {
-    return OPEN.get(indexOf(address));
+    long index = indexOf(address);
+    if (!OPEN.containsKey(index)) {
+      OPEN.putIfAbsent(index, new Window(Addresses.buffer(ORIGIN + index * STEP, Integer.MAX_VALUE)));
+    }
+    return OPEN.get(index);
   }
 
   static int positionOf(long address) {

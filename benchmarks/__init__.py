@@ -1,0 +1,1 @@
+"""Timings of pybridge beside its peers: `python -m benchmarks`."""

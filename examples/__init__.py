@@ -1,0 +1,1 @@
+"""Programs that use pybridge. Each is run by the tests."""
