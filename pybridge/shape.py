@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import operator
 from collections.abc import Iterable, Iterator, Mapping, Set
-from typing import Any, NoReturn, SupportsIndex, TypeAlias, final, overload
+from typing import Any, SupportsIndex, TypeAlias, final, overload
 
 from pybridge.errors import NotAnIntegerError, ShapeError
 
@@ -145,21 +145,14 @@ class Shape:
     def __reduce__(self) -> tuple[Any, ...]:
         return (Shape.unknown, ()) if self._dims is None else (Shape.of, (self._dims,))
 
-    def __setattr__(self, name: str, value: object) -> NoReturn:
-        raise AttributeError("a Shape is immutable")
-
-    def __delattr__(self, name: str) -> NoReturn:
-        raise AttributeError("a Shape is immutable")
-
 
 _allocate = object.__new__
-_store = vars(Shape)["_dims"].__set__
 
 
 def from_dims(dims: Dims | None) -> Shape:
     """Wrap dimensions that are already checked."""
     shape = _allocate(Shape)
-    _store(shape, dims)
+    shape._dims = dims
     return shape
 
 

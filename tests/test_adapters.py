@@ -110,6 +110,11 @@ class TestOnnxRuntime:
         x[1] = 8
         assert back.tolist() == [7, 1, 2, 3]
 
+    def test_the_callers_own_tensor_stays_open(self):
+        with to_java(np.ones(1), "ai.onnxruntime.OnnxTensor") as tensor:
+            assert java_function("fixtures.Ops.onnx")(tensor).tolist() == [1]
+            assert not tensor.isClosed()
+
     def test_a_result_is_closed(self, jvm):
         assert java_function("fixtures.Ops.newOnnx")().tolist() == [4, 5]
         assert jvm("fixtures.Ops").seen.isClosed()

@@ -55,9 +55,15 @@ class TestPrimitiveArrays:
             assert from_java(java[first]).tolist() == expected[first].tolist()
             assert from_java(java[first][second]).tolist() == expected[first][second].tolist()
 
-    def test_a_short_slice_of_a_long_array(self):
-        java = to_java(np.arange(1_000_000), "long[]")
-        assert from_java(java[500_000:499_990:-5]).tolist() == [500_000, 499_995]
+    @pytest.mark.parametrize("window", [np.s_[500_000:499_990:-5], np.s_[::-1], np.s_[7::3], np.s_[5:9000]])
+    def test_slices_of_a_long_array(self, window):
+        x = np.arange(1_000_000)
+        np.testing.assert_array_equal(from_java(to_java(x, "long[]")[window]), x[window], strict=True)
+
+    @pytest.mark.parametrize(("name", "primitive"), CARRIED)
+    def test_past_the_size_that_jpype_reads(self, name, primitive):
+        x = (np.arange(40_001) % 113).astype(dtypes.parse(name))
+        np.testing.assert_array_equal(from_java(to_java(x, f"{primitive}[]"), dtype=name), x, strict=True)
 
     def test_a_new_conversion_sees_javas_write(self, jvm):
         java = jvm("int[]")(2)

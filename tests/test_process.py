@@ -135,6 +135,33 @@ def test_arrays_over_javas_memory_outlive_the_jvm(python):
     assert output == "False [4.0, 1048576.0, 2.0, 0, 3.0]"
 
 
+@pytest.mark.parametrize("attempt", range(5))
+def test_exit_while_daemon_threads_use_the_bridge(python, attempt):
+    python("""
+        import threading
+        negative = python_function(np.negative)
+        def busy():
+            while True:
+                from_java(negative.apply(to_java(np.ones(1000))))
+        for _ in range(3):
+            threading.Thread(target=busy, daemon=True).start()
+        time.sleep(0.2)
+    """)
+
+
+def test_a_java_thread_that_outlasts_the_program_can_use_the_bridge(python):
+    output = python("""
+        def late():
+            time.sleep(0.5)
+            print(from_java(to_java(np.ones(1))))
+        runnable = python_function(late, "java.lang.Runnable")
+        thread = jpype.java.lang.Thread(runnable)
+        thread.setDaemon(False)
+        thread.start()
+    """)
+    assert output == "[1.]"
+
+
 def test_exit_waits_for_no_idle_thread(python):
     output = python("""
         import threading

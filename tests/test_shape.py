@@ -114,8 +114,11 @@ class TestValue:
         assert eval(repr(shape)) == pickle.loads(pickle.dumps(shape)) == copy.deepcopy(shape) == shape
 
     def test_immutable(self):
-        with pytest.raises(AttributeError, match="immutable"):
-            Shape.make(1)._dims = (2,)
+        shape = Shape.make(1)
+        with pytest.raises(AttributeError):
+            shape.size = 2
+        with pytest.raises(TypeError):
+            shape[0] = 2
 
 
 @pytest.mark.usefixtures("jvm")

@@ -10,22 +10,21 @@ import numpy as np
 from pybridge.backend.arrays import Array
 from pybridge.backend.kernels import as_bits, copy_tiles, widened
 from pybridge.backend.planner import plan_copy, simplify
-from pybridge.backend.threads import get_num_threads, share
+from pybridge.backend.threads import SHARED, share, threads_for
 
 SMALL = 256 << 10
 """Below this many bytes, NumPy is done before a plan would pay for itself."""
 
-_BYTES_PER_THREAD = 1 << 20
 
 _HUGE_PAGE = 2 << 20
-_FRESH_BYTES = 32 << 20
+FRESH_BYTES = 32 << 20
 """From this size on, malloc maps new pages for each block instead of reusing old ones."""
 
 
 def allocate(shape: tuple[int, ...], dtype: np.dtype[Any]) -> Array:
     """Return an uninitialised C-order array that is quick to fill."""
     size = math.prod(shape) * dtype.itemsize
-    if size < _FRESH_BYTES or dtype.hasobject:
+    if size < FRESH_BYTES or dtype.hasobject:
         return np.empty(shape, dtype)
     # The ends of a block that does not start on a huge page take hundreds of small page faults.
     memory = np.empty(size + 2 * _HUGE_PAGE, np.uint8)
@@ -41,11 +40,12 @@ def contiguous(array: Array, dtype: np.dtype[Any] | None = None) -> Array:
 
 def copy_into(target: Array, source: Array) -> None:
     """Copy between two arrays of one shape that do not overlap."""
+    plain = source.nbytes < SHARED and source.flags.c_contiguous and target.flags.c_contiguous
     # Elements that hold references cannot be moved as bits, nor without the GIL.
-    if source.nbytes < SMALL or source.dtype.hasobject:
+    if plain or source.nbytes < SMALL or source.dtype.hasobject:
         np.copyto(target, source)
         return
-    threads = min(get_num_threads(), max(source.nbytes // _BYTES_PER_THREAD, 1))
+    threads = threads_for(source.nbytes)
     target, source = simplify(target, source)
     if (wide := widened(target, source)) is None:
         _copy_planned(target, source, threads)

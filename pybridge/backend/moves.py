@@ -16,6 +16,8 @@ from pybridge.backend.copying import SMALL, contiguous, copy_into
 from pybridge.errors import ShapeError
 
 _NUMPY_MAX_RANK = 64
+_TINY = 32 << 10
+"""Below this many bytes, a pass over the data costs less than working out how to avoid it."""
 
 
 class Move(NamedTuple):
@@ -52,6 +54,9 @@ def run(array: Array, moves: Sequence[Move], dims: tuple[int, ...], copy: bool |
     if out is not None:
         _check_out(out, array, dims, copy)
     for move in moves:
+        if copy and array.nbytes < _TINY:
+            array = array.reshape(move.dims).transpose(move.perm)
+            continue
         moved = transposed(array, move)
         if moved is None:
             if copy is False:

@@ -15,6 +15,9 @@ if TYPE_CHECKING:
 
 Job = TypeVar("Job")
 
+SHARED = 2 << 20
+"""The fewest bytes that are worth sharing between two threads."""
+
 _limit: int | None = None
 
 
@@ -35,6 +38,11 @@ def get_num_threads() -> int:
     if not setting.isdecimal() or int(setting) < 1:
         raise ValueError(f"PYBRIDGE_NUM_THREADS must be a whole number from 1 up, got {setting!r}")
     return min(cores, int(setting))
+
+
+def threads_for(size: int) -> int:
+    """Return how many threads should copy so many bytes."""
+    return min(get_num_threads(), max(2 * size // SHARED, 1))
 
 
 def share(work: Callable[[Iterator[Job]], None], jobs: Sequence[Job], threads: int) -> None:

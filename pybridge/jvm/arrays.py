@@ -1,6 +1,8 @@
 """Arrays as Java's primitive arrays of any rank, by bulk copies; and lists as arrays of objects."""
 
+import functools
 from collections.abc import Sequence
+from struct import Struct
 from typing import Any
 
 import numpy as np
@@ -11,16 +13,21 @@ from pybridge.errors import ShapeError
 from pybridge.jvm import dtypes, forms
 from pybridge.jvm.dtypes import DType
 from pybridge.jvm.forms import Fit, Form
-from pybridge.jvm.mailbox import RANK, WORDS, address_of, give_back, take
+from pybridge.jvm.mailbox import RANK, address_of, give_back, take
 from pybridge.jvm.process import java_class
 from pybridge.shape import Shape
 
 MAX_LENGTH = 2**31 - 9
 """The longest array that every JVM can make."""
 
-_BYTES_PER_THREAD = 1 << 20
+_put_flat = Struct(f"3q{8 * (RANK - 3)}x2q").pack_into
+"""Writes three fields, then a rank and one dimension."""
+
+_SHORT = 32 << 10
+"""Below this many bytes, JPype reads a flat array sooner in its two copies than we do in one."""
+
 _FEW = 1 << 16
-"""Arrays shorter than this are not worth a second look before JPype copies a slice of them."""
+"""Fetching this many elements costs JPype no more than a few calls."""
 
 
 class PrimitiveArrayForm(Form):
@@ -32,6 +39,7 @@ class PrimitiveArrayForm(Form):
         self.primitive = primitive
         self.dtype = dtypes.NATURAL[primitive]
         self._class = cls.class_
+        self._short = _SHORT // self.dtype.itemsize
 
     def fit(self, value: Any) -> int | None:
         """See `Form.fit`."""
@@ -49,7 +57,7 @@ class PrimitiveArrayForm(Form):
             return self.load(np.array(value._dims, np.int64))
         if copy is False:
             raise forms.cannot_share("to_java", self.name, "it lives on Java's heap; use a Tensor or a buffer")
-        return self.load(self.source(self.require_array(value)))
+        return self._call("make_array", self._class, self.source(self.require_array(value)))
 
     def source(self, array: Array, private: bool = False) -> Array:
         """Check that an array can become this type, and return it as Java can read it; if `private`, as a copy."""
@@ -79,10 +87,14 @@ class PrimitiveArrayForm(Form):
         """See `Form.read`."""
         if copy is False:
             raise forms.cannot_share("from_java", self.name, "it lives on Java's heap; use a Tensor or a buffer")
+        if self.rank == 1 and len(obj) < self._short and _length_in_java()(obj) < self._short:
+            return np.array(obj[:])  # A new wrapper, since JPype keeps a stale copy with one that has a view open.
         return self.read_whole(unsliced(obj))
 
     def read_whole(self, obj: Any) -> Array:
         """Return a copy of a Java array that is known not to be a slice."""
+        if self.rank == 1 and len(obj) < self._short:
+            return np.array(obj)
         array = backend.allocate((len(obj),) if self.rank == 1 else self._measure(obj), self.dtype)
         self._call("store_array", obj, array)
         return array
@@ -112,19 +124,16 @@ class PrimitiveArrayForm(Form):
             box.describe_array(obj)
         except java_class("java.lang.IllegalArgumentException") as error:
             raise ShapeError(f"from_java: this {self.name} is not rectangular: {error.getMessage()}") from None
-        dims = box.dims()
+        dims: tuple[int, ...] = box.get_dims[self.rank]()
         give_back(box)
         return dims
 
     def _call(self, method: str, argument: Any, array: Array) -> Any:
         """Call a method of a mailbox that describes the array's memory."""
-        dims = (array.size,) if self.rank == 1 else array.shape
-        threads = array.nbytes // _BYTES_PER_THREAD
-        threads = min(threads, backend.get_num_threads()) if threads > 1 else 1
-        box = take()
-        WORDS[RANK + 1 + self.rank].pack_into(
-            box.memory, 0, address_of(array), array.itemsize, threads, 0, 0, 0, self.rank, *dims
-        )
+        box, threads = take(), 1 if array.nbytes < backend.SHARED else backend.threads_for(array.nbytes)
+        _put_flat(box.memory, 0, address_of(array), array.itemsize, threads, 1, array.size)
+        if self.rank > 1:
+            box.put_dims[self.rank](*array.shape)
         result = getattr(box, method)(argument)
         give_back(box)
         return result
@@ -135,7 +144,7 @@ class _ListForm(Form):
 
     def __init__(self, cls: Any, element: Form) -> None:
         self.name = cls.__name__
-        self._class, self._element = cls, element
+        self._class, self._element, self.readable = cls, element, element.readable
 
     def fit(self, value: Any) -> int | None:
         return list_fit(self._element, value)
@@ -175,9 +184,14 @@ def unsliced(obj: Any) -> Any:
     A slice is a window that only Python sees: passed as it is, it would give Java the whole array.
     """
     # JPype's copy of a slice fetches the whole array first, so a short window goes element by element.
-    if len(obj) < _FEW and 512 * len(obj) + _FEW < java_class("java.lang.reflect.Array").getLength(obj):
+    if len(obj) < _FEW and 512 * len(obj) + _FEW < _length_in_java()(obj):
         return type(obj)(list(obj))
     return type(obj)(obj)
+
+
+@functools.cache
+def _length_in_java() -> Any:
+    return java_class("java.lang.reflect.Array").getLength
 
 
 def form_named(name: str) -> PrimitiveArrayForm:

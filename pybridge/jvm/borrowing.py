@@ -1,9 +1,9 @@
 """Seeing the elements of a Java buffer as an array."""
 
-import contextlib
+import weakref
 from typing import Any
 
-import jpype
+import _jpype
 import numpy as np
 
 from pybridge import backend
@@ -11,7 +11,6 @@ from pybridge.backend import Array
 from pybridge.jvm import forms, loans
 from pybridge.jvm.dtypes import DType
 from pybridge.jvm.mailbox import WORDS, address_of, give_back, take
-from pybridge.jvm.process import java_class
 
 
 def borrow(buffer: Any, dtype: DType, copy: bool | None) -> Array:
@@ -23,7 +22,9 @@ def borrow(buffer: Any, dtype: DType, copy: bool | None) -> Array:
     if direct and count:
         loans.note_direct(count * dtype.itemsize)
         stored = dtype.newbyteorder("S") if swapped else dtype
-        array = np.asarray(_Borrowed(buffer, stored, position, count, bool(read_only)))
+        array = np.frombuffer(buffer, stored, count, position * dtype.itemsize)
+        reference = weakref.ref(array, _attach)
+        _watched[id(reference)] = reference
         if copy:
             array = backend.contiguous(array, dtype)
     elif copy is False and count:
@@ -37,22 +38,11 @@ def borrow(buffer: Any, dtype: DType, copy: bool | None) -> Array:
     return array
 
 
-class _Borrowed:
-    """The base of an array over a direct buffer, which it keeps alive."""
+_watched: dict[int, weakref.ref[Array]] = {}
 
-    def __init__(self, buffer: Any, dtype: DType, position: int, count: int, read_only: bool) -> None:
-        self._thread = java_class("java.lang.Thread")
-        self._buffer = buffer
-        self.__array_interface__ = {
-            "data": (address_of(np.frombuffer(buffer, np.uint8)) + position * dtype.itemsize, read_only),
-            "shape": (count,),
-            "typestr": dtype.str,
-            "version": 3,
-        }
 
-    # The defaults outlive this module's globals at exit.
-    def __del__(self, suppress: Any = contextlib.suppress, stopped: Any = jpype.JVMNotRunning) -> None:
-        # JPype leaks a reference that is dropped on a thread which has never called Java.
-        with suppress(stopped):
-            if not self._thread.isAttached():
-                self._thread.attachAsDaemon()
+def _attach(reference: weakref.ref[Array], forget: Any = _watched.pop, native: Any = _jpype) -> None:
+    """Run just before an array drops its buffer, which JPype would leak on a thread that has never called Java."""
+    forget(id(reference))  # The defaults outlive this module's globals at exit.
+    if native.isStarted() and not native.isThreadAttachedToJVM():
+        native.attachThreadAsDaemon()

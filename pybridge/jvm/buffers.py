@@ -11,6 +11,9 @@ from pybridge.jvm.dtypes import DType
 from pybridge.jvm.forms import Fit, Form
 from pybridge.jvm.process import java_class
 
+PRIMITIVES = ("byte", "char", "short", "int", "long", "float", "double")
+"""In the order of `Mailbox.makeBuffer`."""
+
 _MAX_BYTES = 2**31 - 1
 
 
@@ -18,14 +21,21 @@ class _BufferForm(Form):
     def __init__(self, primitive: str) -> None:
         self.name = f"java.nio.{primitive.title()}Buffer"
         self.primitive = primitive
+        self._view = PRIMITIVES.index(primitive)
 
     def fit(self, value: Any) -> int | None:
         return forms.bit_fit(self.primitive, value.dtype, Fit.BUFFER) if type(value) is np.ndarray else None
 
     def write(self, value: Any, copy: bool | None = None) -> Any:
-        dtypes.require_carrier(self.primitive, self.require_array(value).dtype, self.name)
-        tensor = send_whole(value, copy, self.name)
-        return tensor.bytes().asCharBuffer() if self.primitive == "char" else getattr(tensor, f"{self.primitive}s")()
+        array = self.require_array(value)
+        if self.primitive != "byte":
+            dtypes.require_carrier(self.primitive, array.dtype, self.name)
+        if array.nbytes > _MAX_BYTES:
+            raise ShapeError(
+                f"to_java: this {forms.describe(array)} has {array.nbytes} bytes, but {self.name} holds at most "
+                "2^31-1; send it as org.pybridge.Tensor, which has no such limit, or in parts"
+            )
+        return tensors.send(array, copy, self._view)
 
     def read(self, obj: Any, copy: bool | None = None) -> Array:
         return borrowing.borrow(obj, dtypes.NATURAL[self.primitive], copy)
@@ -37,24 +47,10 @@ class _ByteBufferForm(_BufferForm):
     def fit(self, value: Any) -> int | None:
         return super().fit(value) or (Fit.BYTES if type(value) is np.ndarray else None)
 
-    def write(self, value: Any, copy: bool | None = None) -> Any:
-        return send_whole(self.require_array(value), copy, self.name).bytes()
-
     def retype(self, obj: Any, array: Array, dtype: DType) -> Array:
         swapped = dtype.isnative and obj.order() != java_class("java.nio.ByteOrder").nativeOrder()
         return arrays.reinterpret(array, dtype.newbyteorder("S") if swapped else dtype, self.name)
 
 
-def send_whole(array: Array, copy: bool | None, java_type: str) -> Any:
-    """Return an array as a Tensor that fits one buffer."""
-    if array.nbytes > _MAX_BYTES:
-        raise ShapeError(
-            f"to_java: this {forms.describe(array)} has {array.nbytes} bytes, but {java_type} holds at most "
-            "2^31-1; send it as org.pybridge.Tensor, which has no such limit, or in parts"
-        )
-    return tensors.send(array, copy)
-
-
-forms.register(_ByteBufferForm("byte"))
-for _primitive in ("char", "short", "int", "long", "float", "double"):
-    forms.register(_BufferForm(_primitive))
+for _primitive in PRIMITIVES:
+    forms.register((_ByteBufferForm if _primitive == "byte" else _BufferForm)(_primitive))

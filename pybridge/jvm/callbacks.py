@@ -8,6 +8,7 @@ from typing import Any
 import jpype
 import numpy as np
 
+from pybridge import backend
 from pybridge.jvm import arrays, convert, forms, interfaces, loans, matching, process, tensors
 from pybridge.jvm.interfaces import Interface
 from pybridge.jvm.matching import Converter
@@ -92,8 +93,9 @@ def _argument(cls: type) -> Callable[[Any, WriteBacks], Any]:
 
     def copy_in_and_out(obj: Any, write_backs: WriteBacks) -> Any:
         array = form.read_whole(obj)
-        before = array.tobytes()
-        write_backs.append(lambda: None if array.tobytes() == before else form.fill(obj, array))
+        bits = array.view(f"u{array.itemsize}")
+        before = backend.contiguous(bits)
+        write_backs.append(lambda: None if np.array_equal(bits, before) else form.fill(obj, array))
         return array.view()
 
     return copy_in_and_out
@@ -128,8 +130,8 @@ class _Host:
         except MemoryError:
             return None
 
-    def release(self, keys: Any) -> None:
-        loans.release(keys)
+    release = staticmethod(loans.release)
+    rest = staticmethod(loans.rest)
 
     def function(self, name: Any, java_type: Any) -> Any:
         try:

@@ -32,6 +32,7 @@ class Form:
     """One Java type's conversions. A value is an ndarray, a Shape or a list."""
 
     name: str
+    readable = True
 
     def fit(self, value: Any) -> int | None:
         """Return how well the value suits the type, judged by its type, dtype and rank; None if it does not."""
@@ -118,4 +119,4 @@ def form_of(cls: Any) -> Form | None:
 @by_class
 def reader_of(cls: Any) -> Form | None:
     """Return the form that reads objects of this class: its own, or its nearest ancestor's."""
-    return next(filter(None, map(form_of, cls.__mro__)), None)
+    return next((form for form in map(form_of, cls.__mro__) if form is not None and form.readable), None)

@@ -92,23 +92,12 @@ class JavaFunction:
             plan = self._plan(args)
         if self._accepts is not None:
             self._check_arguments(args, self._accepts)
-        values = list(args)
         try:
             if plan.closed:
                 with contextlib.ExitStack() as closing:
-                    for place, to_java in plan.converted:
-                        values[place] = to_java(args[place])
-                        if place in plan.closed:
-                            closing.callback(_close, values[place])
-                    result = self._call_and_write_back(plan, args, values)
+                    result = self._invoke(plan, args, closing)
             else:
-                for place, to_java in plan.converted:
-                    values[place] = to_java(args[place])
-                if plan.copied or plan.sliced:
-                    result = self._call_and_write_back(plan, args, values)
-                else:
-                    result = self._method(*values)
-                    result = _result(type(result))(result)
+                result = self._invoke(plan, args, None)
         except jpype.JException as error:
             original = _python_cause(error)
             if original is None:
@@ -117,6 +106,23 @@ class JavaFunction:
         if self._returns is not None:
             _check(f"{self._name}: the result", result, self._returns)
         return result
+
+    def _invoke(self, plan: _Plan, args: Sequence[Any], closing: contextlib.ExitStack | None) -> Any:
+        values = list(args)
+        for place, to_java in plan.converted:
+            values[place] = to_java(args[place])
+            if closing is not None and place in plan.closed:
+                closing.callback(_close, values[place])
+        result = self._call_and_write_back(plan, args, values) if plan.copied or plan.sliced else self._method(*values)
+        receive = matching.receiver(type(result))
+        if receive is None:
+            return result
+        try:
+            return receive(result)
+        finally:
+            # The caller never sees the result, and so could not close it; unless it is an argument.
+            if _is_closable(type(result)) and not any(_same(result, value) for value in values):
+                _close(result)
 
     def _call_and_write_back(self, plan: _Plan, args: Sequence[Any], values: list[Any]) -> Any:
         sources = []
@@ -133,13 +139,11 @@ class JavaFunction:
         finally:
             lost = [place for place, form, source in sources if not form.write_back(values[place], source, args[place])]
             for place in plan.sliced:
-                if not java_class("java.lang.Object").equals(values[place], args[place]):
+                if not _same(values[place], args[place]):
                     args[place][:] = values[place]
         if lost:
             raise ValueError(f"{self._name} wrote to argument {lost[0]}, which is read-only; pass a copy of it")
-        # A closable argument that comes back is closed with the arguments.
-        returned = any(result == values[place] for place in plan.closed)
-        return convert.from_java(result) if returned else _result(type(result))(result)
+        return result
 
     def _connect(self) -> None:
         process.start_jvm(self._classpath, maven=self._maven)
@@ -195,24 +199,12 @@ def _make_plan(args: Sequence[Any], matches: Sequence[Match]) -> _Plan:
     return plan
 
 
+def _same(obj: Any, other: Any) -> bool:
+    """Java's `==`: called on the class, JPype runs Object's own equals and no override."""
+    return convert.is_java(other) and bool(java_class("java.lang.Object").equals(obj, other))
+
+
 @forms.by_class
-def _result(cls: type) -> Converter:
-    """Return the conversion of a result of this class. The caller never sees it, so a closable one is closed."""
-    receive = matching.receiver(cls)
-    if receive is None:
-        return lambda result: result
-    if not _is_closable(cls):
-        return receive
-
-    def receive_and_close(result: Any) -> Any:
-        try:
-            return receive(result)
-        finally:
-            _close(result)
-
-    return receive_and_close
-
-
 def _is_closable(cls: type) -> bool:
     return issubclass(cls, (java_class("java.lang.AutoCloseable"), java_class("java.lang.AutoCloseable[]")))
 

@@ -6,15 +6,19 @@ on a thread of its own, which a busy lender starves and an OutOfMemoryError kill
 """
 
 import atexit
+import contextlib
+import gc
 import itertools
 import mmap
 import threading
 import weakref
+from collections import deque
 from typing import Any
 
+import _jpype
 import numpy as np
 
-from pybridge.backend import Array
+from pybridge.backend import FRESH_BYTES, Array
 from pybridge.jvm import process
 
 _DIRECT_CHECK = 16 << 20
@@ -22,6 +26,15 @@ _DIRECT_CHECK = 16 << 20
 
 arrays: dict[int, Array] = {}
 """The array of each loan, by its key."""
+
+_retired: deque[Array] = deque()
+"""Arrays whose loans have ended, let go at the pace of new loans, or else within seconds.
+
+Freed all at once, their memory would go back to the system, and the next arrays would fault it in again.
+"""
+
+_paused: list[Any] = []
+"""JPype's hook in Python's collector, during a stream. It answers each swing of memory with a full collection."""
 
 _keys = itertools.count(1)
 _counted: dict[int, weakref.ref[Any] | None] = {}
@@ -46,12 +59,11 @@ def lend(array: Array) -> tuple[int, int, int]:
     """Start a loan. Return its key, and the id and size of what owns the array's memory."""
     global _lent
     owner, size = (array, array.nbytes) if array.base is None else _owner(array)
-    fresh = size > _loan_cost and id(owner) not in _counted
-    _lent += _loan_cost + size if fresh else _loan_cost
-    if _lent > _allowance:
+    _lent += _loan_cost
+    if size > _loan_cost and id(owner) not in _counted:
+        _admit(owner, size)
+    elif _lent > _allowance:
         _collect()
-    if fresh:
-        _count(owner)
     key = next(_keys)
     arrays[key] = array
     return key, id(owner), size
@@ -61,6 +73,13 @@ def release(keys: Any) -> None:
     """End the loans whose keys are in a Java `long[]`."""
     for key in np.array(keys).tolist():
         arrays.pop(key, None)
+
+
+def rest() -> None:
+    """Undo what was set up for a stream of loans."""
+    _retired.clear()
+    if _paused:
+        gc.callbacks.append(_paused.pop())
 
 
 def note_alias(array: Array, source: object) -> None:
@@ -92,6 +111,22 @@ def _owner(array: Array) -> tuple[object, int]:
     return base if isinstance(base, bytes | bytearray | mmap.mmap) else array, array.nbytes
 
 
+def _admit(owner: object, size: int) -> None:
+    """Count memory that is lent for the first time, and make room for it."""
+    global _lent
+    if not _paused:
+        with contextlib.suppress(ValueError):
+            gc.callbacks.remove(_jpype._collect)
+            _paused.append(_jpype._collect)
+    _lent += size
+    if _lent > _allowance:
+        _collect()
+    _count(owner)
+    while size > 0 and _retired:
+        with contextlib.suppress(IndexError):  # Another thread took the last.
+            size -= _retired.popleft().nbytes
+
+
 def _count(owner: object) -> None:
     key = id(owner)
     try:
@@ -107,8 +142,10 @@ def _collect() -> None:
         if lent + direct <= _allowance:
             return  # Another thread has just done it.
         _lent = _direct = 0
-        _allowance = int(_collector.collect(lent, direct))
-        release(_collector.takeEnded())
+        *keys, _allowance = np.array(_collector.collect(lent, direct)).tolist()
+        _retired.clear()
+        ended = [array for key in keys if (array := arrays.pop(key, None)) is not None]
+        _retired.extend([array for array in ended if _loan_cost < array.nbytes < FRESH_BYTES and array.base is None])
         for key, reference in _counted.copy().items():
             if reference is None:
                 del _counted[key]

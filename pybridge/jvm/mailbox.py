@@ -8,6 +8,7 @@ suits this better than a thread-local, which Python forgets after each callback 
 """
 
 import ctypes
+from functools import partial
 from struct import Struct
 from typing import Any
 
@@ -19,8 +20,7 @@ from pybridge.shape import MAX_RANK
 RANK = 6
 """The index of the word that holds the rank."""
 
-RANK_AT = 8 * RANK
-DIMS_AT = RANK_AT + 8
+_RANK_AT = 8 * RANK
 
 WORDS = [Struct(f"{count}q") for count in range(RANK + 2 + MAX_RANK)]
 """The codec for each number of words."""
@@ -32,16 +32,17 @@ class Mailbox:
     def __init__(self) -> None:
         self.memory = bytearray(WORDS[-1].size)
         self.words = memoryview(self.memory).cast("q")
+        # For each rank: a writer of the rank and the dimensions, and a reader of the dimensions.
+        ranks = range(MAX_RANK + 1)
+        self.put_dims = [partial(WORDS[rank + 1].pack_into, self.memory, _RANK_AT, rank) for rank in ranks]
+        self.get_dims = [partial(WORDS[rank].unpack_from, self.memory, _RANK_AT + 8) for rank in ranks]
         java = java_class("org.pybridge.Mailbox")(jpype.nio.convertToDirectBuffer(self.memory))
-        self.make_shape, self.describe_shape = java.makeShape, java.describeShape
-        self.make_tensor, self.describe_tensor = java.makeTensor, java.describeTensor
+        self.make_shape, self.describe_shape = partial(java_class("org.pybridge.Shape"), java), java.describeShape
+        self.make_tensor, self.describe_tensor = partial(java_class("org.pybridge.Tensor"), java), java.describeTensor
+        self.make_buffer = java.makeBuffer
         self.make_array, self.describe_array = java.makeArray, java.describeArray
         self.fill_array, self.store_array, self.array_differs = java.fillArray, java.storeArray, java.arrayDiffers
         self.describe_buffer, self.store_buffer = java.describeBuffer, java.storeBuffer
-
-    def dims(self) -> tuple[int, ...]:
-        """Read the dimensions of a known rank."""
-        return WORDS[self.words[RANK]].unpack_from(self.memory, DIMS_AT)
 
 
 _Start = ctypes.c_char * 0

@@ -1,9 +1,11 @@
-"""The one JVM of this process: starting or joining it, and what a fork does to it."""
+"""The one JVM of this process: starting or joining it, and what a fork or an exit does to it."""
 
+import atexit
 import ctypes
 import functools
 import os
 import threading
+import time
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -22,10 +24,15 @@ ready = False
 on_start: list[Callable[[], None]] = []
 """What the layers above do once the JVM runs and before anyone uses it."""
 
+_GRACE = 0.1
+"""The seconds that an exit waits for daemon threads to finish their calls."""
+
 _lock = threading.RLock()
 _classpath: set[str] = set()
 _forked = False
 _context = 0
+_dismissed: list[threading.Thread] | None = None
+"""Once Python is exiting, the daemon threads that were running."""
 
 
 def start_jvm(classpath: Paths = (), *, maven: Words = (), options: Words = ()) -> None:
@@ -45,6 +52,12 @@ def start(classpath: Paths, maven: Words, options: Words, *, java_signals: bool)
             "this process is a fork of one that runs a JVM, and a JVM does not survive a fork; start workers "
             'with the "spawn" method, as in multiprocessing.get_context("spawn")'
         )
+    if _dismissed is not None:
+        if threading.current_thread() in _dismissed:
+            raise SystemExit
+        if not jpype.isJVMStarted():
+            raise JvmError("the JVM has shut down, since Python is exiting")
+        return  # A Java thread that the JVM is waiting for.
     entries, flags = resolve([JAR, *as_paths(classpath)], maven), as_words(options)
     for flag in flags:
         if not flag.startswith("-") or flag.startswith(("-Djava.class.path", "-cp", "-classpath", "--class-path")):
@@ -58,6 +71,7 @@ def start(classpath: Paths, maven: Words, options: Words, *, java_signals: bool)
         if not ready:
             _context = int(java_class("org.jpype.JPypeContext").getInstance().getContext())
             _open("java.nio")  # For Addresses.java.
+            atexit.register(_before_exit)
             for step in on_start:
                 step()
             ready = True
@@ -124,6 +138,22 @@ def _open(package: str) -> None:
     """Do what --add-opens does, which a JVM that another library started would lack."""
     base = java_class("java.lang.Object").class_.getModule()
     java_class("jdk.internal.module.Modules").addOpensToAllUnnamed(base, package)
+
+
+def _before_exit() -> None:
+    """End daemon threads at their next use of the bridge. One that is inside JPype as the JVM stops can hang."""
+    global ready, _dismissed
+    # Threads that Java made are not Python's to end.
+    ours = [thread for thread in threading.enumerate() if not isinstance(thread, threading._DummyThread)]
+    _dismissed = [thread for thread in ours if thread.daemon and not thread.name.startswith("pybridge-")]
+    ready = False
+    deadline = time.monotonic() + _GRACE
+    for thread in _dismissed:
+        thread.join(max(deadline - time.monotonic(), 0))
+    if jpype.isJVMStarted() and not _forked:
+        # Stopped by a daemon, Java 17 would not wait for the last of its own threads.
+        java_class("java.lang.Thread").detach()
+        java_class("java.lang.Thread").attach()
 
 
 def _after_fork() -> None:

@@ -1,5 +1,6 @@
 """Shapes as `org.pybridge.Shape` and `Shape[]`."""
 
+import struct
 from typing import Any
 
 import numpy as np
@@ -7,7 +8,7 @@ import numpy as np
 from pybridge.errors import ShapeError
 from pybridge.jvm import arrays, forms
 from pybridge.jvm.forms import Fit, Form
-from pybridge.jvm.mailbox import DIMS_AT, RANK, RANK_AT, WORDS, give_back, take
+from pybridge.jvm.mailbox import RANK, give_back, take
 from pybridge.jvm.process import java_class
 from pybridge.shape import Shape, from_dims
 
@@ -18,8 +19,7 @@ def send(shape: Shape) -> Any:
     if dims is None:
         box.words[RANK] = -1
     else:
-        rank = len(dims)
-        WORDS[rank + 1].pack_into(box.memory, RANK_AT, rank, *dims)
+        box.put_dims[len(dims)](*dims)
     result = box.make_shape()
     give_back(box)
     return result
@@ -48,7 +48,7 @@ class _ShapeForm(Form):
         box = take()
         box.describe_shape(obj)
         rank = box.words[RANK]
-        dims = None if rank < 0 else WORDS[rank].unpack_from(box.memory, DIMS_AT)
+        dims = None if rank < 0 else box.get_dims[rank]()
         give_back(box)
         return from_dims(dims)
 
@@ -71,7 +71,7 @@ class _ShapesForm(Form):
             else:
                 row.append(len(dims))
                 row += dims
-        packed = arrays.form_named("long[]").write(np.fromiter(row, np.int64, len(row)))
+        packed = arrays.form_named("long[]").write(np.frombuffer(struct.pack(f"{len(row)}q", *row), np.int64))
         return java_class("org.pybridge.Mailbox").makeShapes(packed, len(shapes))
 
     def read(self, obj: Any, copy: bool | None = None) -> list[Shape]:
@@ -79,7 +79,7 @@ class _ShapesForm(Form):
             packed = java_class("org.pybridge.Mailbox").describeShapes(arrays.unsliced(obj))
         except java_class("java.lang.IllegalArgumentException") as error:
             raise ShapeError(f"from_java: in this Shape[], {error.getMessage()}") from None
-        row = tuple(arrays.form_named("long[]").read(packed).tolist())
+        row = struct.unpack(f"{len(packed)}q", arrays.form_named("long[]").read_whole(packed).data)
         shapes, at, end = [], 0, len(row)
         while at < end:
             rank = row[at]

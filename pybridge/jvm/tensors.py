@@ -26,8 +26,8 @@ def shareable(array: Array, copy: bool | None) -> Array:
     return result
 
 
-def send(array: Array, copy: bool | None = None) -> Any:
-    """Return an array as `org.pybridge.Tensor`."""
+def send(array: Array, copy: bool | None = None, view: int | None = None) -> Any:
+    """Return an array as `org.pybridge.Tensor`; or as a buffer, given its place in `buffers.PRIMITIVES`."""
     dtype = array.dtype
     code = dtypes.code_of(dtype)
     writable = array.flags.carray
@@ -40,12 +40,12 @@ def send(array: Array, copy: bool | None = None) -> Any:
         WORDS[RANK + 1 + rank].pack_into(
             box.memory, 0, code, not writable, key, owner, size, address_of(array), rank, *array.shape
         )
-        tensor = box.make_tensor()
+        result = box.make_tensor() if view is None else box.make_buffer(view)
     except BaseException:
         loans.arrays.pop(key, None)  # Java may never have heard of the loan, and so would never end it.
         raise
     give_back(box)
-    return tensor
+    return result
 
 
 class _TensorForm(Form):
@@ -61,7 +61,7 @@ class _TensorForm(Form):
         box = take()
         box.describe_tensor(obj)
         words = box.words
-        dtype, read_only, key, dims = dtypes.dtype_of(words[0]), words[1], words[2], box.dims()
+        dtype, read_only, key, dims = dtypes.dtype_of(words[0]), words[1], words[2], box.get_dims[words[RANK]]()
         give_back(box)
         if not key:
             return borrowing.borrow(obj.bytes(), dtypes.NATURAL["byte"], copy).view(dtype).reshape(dims)

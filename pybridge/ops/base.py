@@ -33,7 +33,7 @@ class Op(ABC):
 
     def infer_shape(self, shape: ShapeLike) -> Shape:
         """Return what is certain of the result for an input of this shape, which may be partial."""
-        return from_dims(self._checked(Shape.of(shape)._dims))
+        return from_dims(self._checked((shape if type(shape) is Shape else Shape.of(shape))._dims))
 
     def attributes(self) -> tuple[Hashable, ...]:
         """Return the key of the op: its kind, then its attributes."""

@@ -11,7 +11,7 @@ import numpy as np
 from pybridge import backend
 from pybridge.backend import Array
 from pybridge.errors import ShapeError
-from pybridge.ops.base import Op, lower
+from pybridge.ops.base import Op
 from pybridge.shape import MAX_RANK, Dims, Shape, ShapeLike, check_dims, check_integer
 
 
@@ -43,8 +43,13 @@ def reshape(
 
 # Typed, so that 2.0 and True do not pass as the 2 and 1 of an earlier call.
 @functools.lru_cache(maxsize=1024, typed=True)
-def _result_dims(dims: Dims, allowzero: bool, *target: Any) -> Dims:
-    return lower(Reshape(target, allowzero=allowzero), dims)[1]
+def _result_dims(dims: Dims, allowzero: bool, *target: Any) -> Any:
+    return _op(allowzero, *target)._checked(dims)
+
+
+@functools.lru_cache(maxsize=1024, typed=True)
+def _op(allowzero: bool, *target: Any) -> Reshape:
+    return Reshape(target, allowzero=allowzero)
 
 
 class Reshape(Op):
@@ -62,6 +67,14 @@ class Reshape(Op):
     allowzero: bool
     axis: int
     num_axes: int
+    _copied: tuple[int, ...]
+    """The places of the zeros that keep a dimension."""
+
+    _inferred: int | None
+    """The place of the -1."""
+
+    _literal: int
+    """The product of the other dimensions."""
 
     def __init__(
         self,
@@ -88,65 +101,79 @@ class Reshape(Op):
         if num_axes < -1:
             raise ShapeError(f"Reshape: num_axes must be 0 or more, or -1 for all that remain, got {num_axes}")
         super().__init__(name, shape=target, allowzero=bool(allowzero), axis=axis, num_axes=num_axes)
+        vars(self).update(
+            _copied=() if allowzero else tuple([place for place, size in enumerate(target) if size == 0]),
+            _inferred=target.index(-1) if -1 in target else None,
+            _literal=math.prod([size for size in target if size > 0 or (size == 0 and allowzero)]),
+        )
 
     def _infer(self, dims: Dims | None) -> Dims | None:
+        """Balance the element counts of the two sides, and fill in each unknown that has one possible size."""
         if dims is None:
             # Every rank with room for the window and one spare axis behaves alike.
             rank = min(abs(self.axis) + max(self.num_axes, len(self.shape)) + 1, MAX_RANK)
-            result = self._infer((-1,) * rank)
-            return result if self.axis >= 0 and self.num_axes == -1 else None
-        start = self.axis if self.axis >= 0 else len(dims) + self.axis + 1
-        stop = len(dims) if self.num_axes == -1 else start + self.num_axes
-        if not 0 <= start <= stop <= len(dims):
-            raise ShapeError(f"axis={self.axis} and num_axes={self.num_axes} reach outside its {len(dims)} axes")
-        try:
-            return _solve(list(dims), self.shape, self.allowzero, start, stop)
-        except ShapeError as error:
-            if self.allowzero or 0 not in self.shape or -1 in self.shape or min(dims, default=1) > 0:
-                raise
-            raise ShapeError(f"{error}. A 0 keeps the input's dimension; pass allowzero=True to mean zero") from None
+            probed = self._infer((-1,) * rank)
+            return probed if self.axis >= 0 and self.num_axes == -1 else None
+        rank = len(dims)
+        start = self.axis if self.axis >= 0 else rank + self.axis + 1
+        stop = rank if self.num_axes == -1 else start + self.num_axes
+        if not 0 <= start <= stop <= rank:
+            raise ShapeError(f"axis={self.axis} and num_axes={self.num_axes} reach outside its {rank} axes")
 
+        # Kept axes stand on both sides and cancel. That leaves `have` elements of the input to become `want`
+        # of the result. A count is open if it has an unknown factor.
+        window, replaced = [*self.shape], [*dims[start:stop]]
+        want, want_open = self._literal, False
+        for place in self._copied:
+            axis = start + place
+            if axis >= rank:
+                raise self._unfit(dims, f"a 0 keeps the input's axis {axis}, but the input has only {rank} axes")
+            window[place] = dims[axis]
+            if axis < stop:
+                replaced[place] = 1
+            else:  # Caffe lets a 0 copy an axis from beyond the window, which then stands twice in the result.
+                want, want_open = want * abs(dims[axis]), want_open or dims[axis] < 0
+        have = abs(math.prod(replaced))
+        have_open = have > 0 and -1 in replaced
 
-def _solve(dims: list[int], target: Dims, allowzero: bool, start: int, stop: int) -> Dims:
-    """Balance the element counts of the two sides, and fill in each unknown that has only one possible size."""
-    copied = [] if allowzero else [start + i for i, size in enumerate(target) if size == 0]
-    if copied and copied[-1] >= len(dims):
-        raise ShapeError(f"a 0 keeps the input's axis {copied[-1]}, but the input has only {len(dims)} axes")
-
-    # Kept axes stand on both sides and cancel. That leaves `have` of the input to become `want` of the result.
-    # A 0 can copy an axis from beyond the window, which then stands twice in the result.
-    kept = [*range(start), *(axis for axis in copied if axis < stop), *range(stop, len(dims))]
-    have = [dims[axis] for axis in range(start, stop) if axis not in copied]
-    want = [size for size in target if size > 0 or (size == 0 and allowzero)]
-    want += [dims[axis] for axis in copied if axis >= stop]
-    have_count, want_count = abs(math.prod(have)), abs(math.prod(want))
-    have_open, want_open = have_count > 0 and -1 in have, want_count > 0 and -1 in want
-
-    inferred = -1
-    if -1 in target:
-        if want_count == 0:
+        if self._inferred is None:
+            if not _can_balance(have, have_open, want, want_open and want > 0):
+                return self._infer_empty(dims, start, stop, window, have, have_open, want)
+        elif want == 0:
             raise ShapeError("its other dimensions hold 0 elements, so the -1 could be any size")
-        if not have_open:
-            quotient, remainder = divmod(have_count, want_count)
-            if remainder:
-                raise ShapeError(f"{have_count} elements{_each(kept)} do not divide by {want_count}")
-            if quotient <= 1 or not want_open:
-                inferred = quotient
-            if quotient == 1:
-                for axis in copied:
-                    dims[axis] = abs(dims[axis]) if axis >= stop else dims[axis]
-    elif not _can_balance(have_count, have_open, want_count, want_open) and all(dims[axis] for axis in kept):
-        # Only an empty tensor is left to fit, so one of the unknown kept axes must be 0.
-        unknown = [axis for axis in kept if dims[axis] < 0]
-        if not unknown:
-            scale = math.prod(dims[axis] for axis in kept)
-            held = f"{'a multiple of ' * have_open}{have_count * scale}"
-            raise ShapeError(f"the input has {held} elements, but the target has {want_count * scale}")
-        if len(unknown) == 1:
-            dims[unknown[0]] = 0
+        elif not have_open:
+            if have % want:
+                beside = " (beside the axes that are kept)" if self._copied or stop - start < rank else ""
+                raise ShapeError(f"{have} elements{beside} do not divide by {want}")
+            if want_open and have == want:  # No factor is left for the axes copied from beyond the window.
+                return self._infer(_settled(dims, [start + place for place in self._copied], stop, 1))
+            if have == 0 or not want_open:
+                window[self._inferred] = have // want
+        return (*dims[:start], *window, *dims[stop:])
 
-    window = [dims[start + i] if start + i in copied else inferred if n < 0 else n for i, n in enumerate(target)]
-    return (*dims[:start], *window, *dims[stop:])
+    def _infer_empty(
+        self, dims: Dims, start: int, stop: int, window: list[int], have: int, have_open: bool, want: int
+    ) -> Dims | None:
+        """Finish `_infer` where the counts cannot balance, so that only a kept axis of size 0 makes the input fit."""
+        kept = [axis for axis in range(len(dims)) if not start <= axis < stop or axis - start in self._copied]
+        unknown = [axis for axis in kept if dims[axis] < 0]
+        scale = math.prod([dims[axis] for axis in kept])
+        if scale and not unknown:
+            held = f"{'a multiple of ' * have_open}{have * scale}"
+            raise self._unfit(dims, f"the input has {held} elements, but the target has {want * scale}")
+        if scale and len(unknown) == 1:
+            return self._infer(_settled(dims, unknown, 0, 0))
+        return (*dims[:start], *window, *dims[stop:])
+
+    def _unfit(self, dims: Dims, reason: str) -> ShapeError:
+        if self._copied and self._inferred is None and min(dims, default=1) <= 0:
+            reason += ". A 0 keeps the input's dimension; pass allowzero=True to mean zero"
+        return ShapeError(reason)
+
+
+def _settled(dims: Dims, axes: list[int], first: int, size: int) -> Dims:
+    """Give `size` to the unknown dimensions among `axes`, from axis `first` on."""
+    return tuple([size if known < 0 and axis >= first and axis in axes else known for axis, known in enumerate(dims)])
 
 
 def _can_balance(have: int, have_open: bool, want: int, want_open: bool) -> bool:
@@ -156,7 +183,3 @@ def _can_balance(have: int, have_open: bool, want: int, want_open: bool) -> bool
     if want_open:
         return have > 0 and have % want == 0
     return have == want
-
-
-def _each(kept: list[int]) -> str:
-    return f" (beside the kept axes {kept})" if kept else ""

@@ -47,14 +47,16 @@ class _Adapter(Form):
     to_java: Callable[[Any], Any] | None
     from_java: Callable[[Any], Any] | None
 
+    def __post_init__(self) -> None:
+        self.readable = self.from_java is not None
+
     def _send(self, value: Any) -> Any:
         if self.to_java is None:
             raise TypeError(f"to_java: {self.name} converts only from Java")
         return self.to_java(value)
 
     def _receive(self, obj: Any) -> Any:
-        if self.from_java is None:
-            raise TypeError(f"from_java: {self.name} converts only to Java")
+        assert self.from_java is not None
         return self.from_java(obj)
 
 

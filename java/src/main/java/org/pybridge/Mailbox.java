@@ -36,10 +36,6 @@ public final class Mailbox {
     Collector.start(host);
   }
 
-  public Shape makeShape() {
-    return new Shape(readDims());
-  }
-
   public void describeShape(Shape shape) {
     writeDims(shape.dims);
   }
@@ -74,14 +70,28 @@ public final class Mailbox {
     return row.array();
   }
 
-  /** Takes the fields dtype, read-only, loan, owner, the owner's size and address. */
-  public Tensor makeTensor() {
-    DType dtype = DTYPES[(int) words.get(0)];
-    Shape shape = makeShape();
-    long size = shape.numElements() * dtype.itemSize();
+  /** This and the next two take the fields dtype, read-only, loan, owner, owner's size and address. */
+  DType dtype() {
+    return DTYPES[(int) words.get(0)];
+  }
+
+  Memory borrow(long size) {
     ByteBuffer[] roots = Memory.split(size, words.get(5));
     Collector.track(roots[0], words.get(2), words.get(3), words.get(4));
-    return new Tensor(Memory.over(roots, words.get(1) != 0, words.get(2)), dtype, shape);
+    return Memory.over(roots, words.get(1) != 0, words.get(2));
+  }
+
+  public Buffer makeBuffer(int view) {
+    ByteBuffer bytes = new Tensor(this).bytes();
+    return switch (view) {
+      case 0 -> bytes;
+      case 1 -> bytes.asCharBuffer();
+      case 2 -> bytes.asShortBuffer();
+      case 3 -> bytes.asIntBuffer();
+      case 4 -> bytes.asLongBuffer();
+      case 5 -> bytes.asFloatBuffer();
+      default -> bytes.asDoubleBuffer();
+    };
   }
 
   /** Leaves the fields dtype, read-only and loan. */
@@ -138,7 +148,7 @@ public final class Mailbox {
     return new ArrayCopy(words.get(0), (int) words.get(1), (int) words.get(2), readDims());
   }
 
-  private long[] readDims() {
+  long[] readDims() {
     int rank = (int) words.get(RANK);
     long[] dims = rank < 0 ? null : new long[rank];
     for (int axis = 0; axis < rank; axis++) {

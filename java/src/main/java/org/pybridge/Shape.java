@@ -12,7 +12,7 @@ import java.util.StringJoiner;
 public final class Shape {
   static final int MAX_RANK = 254;
 
-  private static final Shape UNKNOWN = new Shape(null);
+  private static final Shape UNKNOWN = new Shape((long[]) null);
   private static final Shape SCALAR = new Shape(new long[0]);
 
   /** Null for unknown rank. Never modified. */
@@ -20,6 +20,16 @@ public final class Shape {
 
   Shape(long[] dims) {
     this.dims = dims;
+  }
+
+  /**
+   * Not for users: JPype runs a constructor faster than a method that returns an object.
+   *
+   * @param mailbox holds the dimensions
+   * @hidden
+   */
+  public Shape(Mailbox mailbox) {
+    this(mailbox.readDims());
   }
 
   /** {@return the shape whose rank is unknown} */

@@ -37,6 +37,19 @@ public final class Tensor {
   }
 
   /**
+   * Not for users; see {@link Shape#Shape(Mailbox)}.
+   *
+   * @param mailbox describes memory that Python lends
+   * @hidden
+   */
+  public Tensor(Mailbox mailbox) {
+    dtype = mailbox.dtype();
+    shape = new Shape(mailbox);
+    count = shape.numElements();
+    memory = mailbox.borrow(count * dtype.itemSize());
+  }
+
+  /**
    * {@return a new tensor of zeros, outside the Java heap}
    *
    * @param dtype the type of the elements

@@ -15,6 +15,11 @@ import java.util.stream.IntStream;
 public final class ArrayCopy {
   private static final int COMPARED_AT_ONCE = 16 << 10;
 
+  /** The JVM copies in the widest unit that divides both addresses and the length, so long runs keep to this. */
+  private static final int GRAIN = 64;
+
+  private static final int LONG_RUN = 4096;
+
   private static final ThreadLocal<Window> SCRATCH = new ThreadLocal<>();
 
   /** The shapes of the empty arrays made here: a {@code float[0][3]} does not know its 3. */
@@ -75,7 +80,7 @@ public final class ArrayCopy {
 
   /** Tells whether any bit of an array differs from the elements. */
   public boolean differs(Object array) {
-    visit(Action.COMPARE, array, 0, address, 1);
+    visit(Action.COMPARE, array, 0, address, threads);
     return differs;
   }
 
@@ -144,8 +149,7 @@ public final class ArrayCopy {
     AtomicReference<Throwable> failure = new AtomicReference<>();
     IntStream.range(0, workers).parallel().forEach(part -> {
       try {
-        int from = (int) (dims[axis] * part / workers);
-        visitPart(action, row, axis, at, from, (int) (dims[axis] * (part + 1) / workers), 1);
+        visitPart(action, row, axis, at, cut(axis, part, workers), cut(axis, part + 1, workers), 1);
       } catch (RuntimeException | Error e) {
         failure.set(e);
       }
@@ -157,11 +161,18 @@ public final class ArrayCopy {
     }
   }
 
+  private int cut(int axis, int part, int parts) {
+    int index = (int) (dims[axis] * part / parts);
+    return part < parts && axis == dims.length - 1 ? index & -GRAIN : index;
+  }
+
   private void visitPart(Action action, Object row, int axis, long at, int from, int to, int workers) {
     if (axis == dims.length - 1) {
       int step = (action == Action.COMPARE ? COMPARED_AT_ONCE : Window.STEP) / itemSize;
-      for (long done = from; done < to && !differs; done += step) {
-        move(action, row, (int) done, (int) Math.min(step, to - done), at + done * itemSize);
+      for (int done = from, count; done < to && !differs; done += count) {
+        count = Math.min(step, to - done);
+        count = count > LONG_RUN ? count & -GRAIN : count;
+        move(action, row, done, count, at + (long) done * itemSize);
       }
       return;
     }
@@ -189,7 +200,9 @@ public final class ArrayCopy {
       Window scratch = SCRATCH.get();
       scratch.store(row, from, count, 0);
       int size = count * itemSize;
-      differs = !scratch.bytes.slice(0, size).equals(memory.bytes.slice(position, size));
+      if (!scratch.bytes.slice(0, size).equals(memory.bytes.slice(position, size))) {
+        differs = true;
+      }
     }
   }
 }

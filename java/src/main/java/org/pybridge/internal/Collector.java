@@ -22,7 +22,7 @@ import java.util.concurrent.TimeUnit;
  */
 public final class Collector {
   /** The bytes that may be lent between two cheap collections. */
-  public static final long ALLOWANCE = 256 << 20;
+  public static final long ALLOWANCE = 384 << 20;
 
   /** What a loan counts as beside its bytes, so that many small ones also bring a collection. */
   public static final long LOAN_COST = 16 << 10;
@@ -59,6 +59,7 @@ public final class Collector {
   private static long heldAfterLast;
   private static long directBefore;
   private static Watcher watcher;
+
   private static volatile Object sink;
 
   private Collector() {}
@@ -82,7 +83,7 @@ public final class Collector {
   }
 
   /** Forgets the loans whose buffers Java has collected, and returns their keys. */
-  public static long[] takeEnded() {
+  private static synchronized long[] takeEnded() {
     synchronized (LOANS) {
       long[] keys = new long[LOANS.size()];
       int count = 0;
@@ -100,10 +101,14 @@ public final class Collector {
 
   /**
    * Collects, because {@code lent} bytes were lent or {@code direct} ones allocated since the last
-   * time, and returns how many may be before the next.
+   * time. Returns the keys of the loans that ended, then how many bytes may be lent before the next.
    */
-  public static long collect(long lent, long direct) {
-    return collect(lent, direct, false);
+  public static synchronized long[] collect(long lent, long direct) {
+    long allowance = collect(lent, direct, false);
+    long[] keys = takeEnded();
+    long[] result = Arrays.copyOf(keys, keys.length + 1);
+    result[keys.length] = allowance;
+    return result;
   }
 
   private static synchronized long collect(long lent, long direct, boolean thorough) {
@@ -171,7 +176,8 @@ public final class Collector {
    */
   private static final class Watcher extends Thread {
     private Host host;
-    private long seen = -1;
+    private long seen;
+    private long rested;
     private long wait = FIRST_WAIT;
     private long due = System.nanoTime();
 
@@ -190,10 +196,11 @@ public final class Collector {
       while (true) {
         try {
           Loan loan = (Loan) COLLECTED.remove(TimeUnit.NANOSECONDS.toMillis(FIRST_WAIT));
-          if (loan == null && System.nanoTime() - due >= 0) {
-            collectIfQuiet();
+          if (loan == null && isQuiet()) {
+            rest();
+            collectIfDue();
           }
-          if (loan == null || !loan.ended) {
+          if (loan != null && !loan.ended) {
             report();
           }
         } catch (InterruptedException | OutOfMemoryError | RuntimeException e) {
@@ -210,14 +217,27 @@ public final class Collector {
       }
     }
 
-    private void collectIfQuiet() {
-      boolean quiet;
-      synchronized (LOANS) {
-        quiet = seen == made;
-        seen = made;
+    private synchronized void rest() {
+      if (rested != seen && host != null) {
+        rested = seen;
+        host.rest();
       }
-      if (!quiet || held() == 0) {
+    }
+
+    private boolean isQuiet() {
+      synchronized (LOANS) {
+        boolean quiet = seen == made;
+        seen = made;
+        return quiet;
+      }
+    }
+
+    private void collectIfDue() {
+      if (held() == 0) {
         wait = FIRST_WAIT;
+        return;
+      }
+      if (System.nanoTime() - due < 0) {
         return;
       }
       long start = System.nanoTime();

@@ -10,6 +10,9 @@ public interface Host {
   /** Lets go of the memory of these loans. */
   void release(long[] keys);
 
+  /** Says that lending has stopped for now. */
+  void rest();
+
   /** Returns the Python function "module:name" as an instance of a functional interface. */
   Object function(String name, Class<?> type);
 }

@@ -52,10 +52,12 @@ public final class Window {
 
   static Window at(long address) {
     long index = indexOf(address);
-    if (!OPEN.containsKey(index)) {
-      OPEN.putIfAbsent(index, new Window(Addresses.buffer(ORIGIN + index * STEP, Integer.MAX_VALUE)));
+    Window window = OPEN.get(index);
+    if (window == null) {
+      window = new Window(Addresses.buffer(ORIGIN + index * STEP, Integer.MAX_VALUE));
+      OPEN.put(index, window);
     }
-    return OPEN.get(index);
+    return window;
   }
 
   static int positionOf(long address) {
