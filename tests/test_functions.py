@@ -144,8 +144,16 @@ class TestErrors:
     def test_a_wrong_argument_shows_the_signatures(self):
         with pytest.raises(TypeError, match=r"(?s)float64 array of shape \[2\].*void negate\(float\[\]\[\]\)"):
             ops("negate")(np.ones(2))
+
+    @pytest.mark.parametrize("value", [[np.ones(2)], [np.ones(2), [1.0]], {"x": np.ones(2)}])
+    def test_no_array_inside_a_container_is_converted(self, value):
         with pytest.raises(TypeError, match="cannot take"):
-            ops("negate")([np.ones(2)])
+            ops("negate")(value)
+
+    @pytest.mark.parametrize("value", [2**40, np.int64(2**40), np.array(2**31, "u4")])
+    def test_no_integer_wraps_around(self, value):
+        with pytest.raises(OverflowError):
+            java_function("java.lang.Integer.bitCount")(value)
 
     def test_a_tie(self):
         x = np.ones(2, "f4")

@@ -129,4 +129,4 @@ def _restore(form: Form, obj: Any, array: Any, shape: ShapeLike | None, dtype: A
         array = form.retype(obj, array, wanted)
         if copy and not array.dtype.isnative:
             array = backend.contiguous(array, array.dtype.newbyteorder("="))
-    return array if shape is None else reshape(array, Shape.of(shape), copy and None)
+    return array if shape is None else reshape(array, shape, copy and None, allowzero=True)

@@ -37,7 +37,15 @@ def kind_of(value: Any) -> object:
     """Return all that `match` looks at in a prepared value."""
     if type(value) is np.ndarray:
         return value.dtype, value.ndim
+    if isinstance(value, dict):
+        return dict, _holds_array(value)
     return frozenset(map(kind_of, value)) if type(value) is list else type(value)
+
+
+def _holds_array(value: Any) -> bool:
+    if isinstance(value, dict | list | tuple):
+        return any(map(_holds_array, value.values() if isinstance(value, dict) else value))
+    return isinstance(value, np.ndarray)
 
 
 def match(cls: Any, value: Any) -> Match | None:
@@ -53,6 +61,8 @@ def match(cls: Any, value: Any) -> Match | None:
             return Match(fit, form.write, form)
         if (form := convert.default_form(value)) is not None:
             return _match_default(cls, value, form)
+    if _holds_array(value):
+        return None
     # JPype's rules for all else: numbers, strings, lists of them, and Java objects.
     quality = cls._canConvertToJava(value)
     return Match(Fit.EXACT + (quality != "exact"), None) if quality in ("exact", "derived", "implicit") else None
@@ -84,7 +94,9 @@ def _match_scalar(cls: Any, dtype: dtypes.DType) -> Match | None:
         return Match(Fit.BUFFER, number)
     own = dtypes.NATURAL[str(cls.class_.getName())]
     fit = Fit.OWN if own == dtype else Fit.EXACT + (own.kind != dtype.kind) if np.can_cast(dtype, own) else Fit.ADAPTED
-    return Match(fit, lambda value: cls(number(value)))
+    # JPype's cast would wrap around, where NumPy's integer types raise OverflowError.
+    checked = own.type if own.kind in "iu" else number
+    return Match(fit, lambda value: cls(number(checked(number(value)))))
 
 
 def _via(first: Converter, then: Match | None, fit: Fit) -> Match | None:

@@ -1,6 +1,7 @@
 """The one JVM of this process: starting or joining it, and what a fork or an exit does to it."""
 
 import atexit
+import contextlib
 import ctypes
 import functools
 import os
@@ -88,10 +89,11 @@ def java_class(name: str) -> Any:
     element = name.removesuffix("[]")
     if element != name:
         return jpype.JArray(_PRIMITIVES.get(element) or java_class(element))
-    try:
-        return jpype.JClass(name)
-    except TypeError:
-        raise TypeError(f"Java has no class {name!r}; check the name, or add it with classpath= or maven=") from None
+    # The JVM writes the nested class Outer.Inner as Outer$Inner.
+    for depth in range(name.count(".") + 1):
+        with contextlib.suppress(TypeError):
+            return jpype.JClass("$".join(name.rsplit(".", depth)))
+    raise TypeError(f"Java has no class {name!r}; check the name, or add it with classpath= or maven=")
 
 
 _PRIMITIVES = {
