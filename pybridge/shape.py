@@ -7,6 +7,8 @@ import operator
 from collections.abc import Iterable, Iterator, Mapping, Set
 from typing import Any, SupportsIndex, TypeAlias, final, overload
 
+import numpy as np
+
 from pybridge.errors import NotAnIntegerError, ShapeError
 
 MAX_RANK = 254
@@ -193,12 +195,12 @@ def _check_size(value: object, operation: str) -> int:
 
 def check_integer(value: Any, operation: str, role: str) -> int:
     """Return any library's integer as a plain one; refuse floats and booleans."""
-    if not isinstance(value, bool):
+    if not isinstance(value, bool | np.bool):
         try:
             return int(operator.index(value))
         except TypeError:
             pass
-    got = f"{value!r}" if isinstance(value, bool | float) else f"a {type(value).__name__}"
+    got = f"{value!r}" if isinstance(value, bool | float) else type(value).__name__
     raise NotAnIntegerError(f"{operation}: {role} must be an integer, got {got}")
 
 

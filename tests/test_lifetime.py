@@ -135,6 +135,16 @@ def test_memory_that_is_kept_brings_few_collections(python, step):
     assert int(output) <= 8
 
 
+def test_one_large_tensor_that_is_kept_does_not_hold_up_a_stream(python):
+    output = python("""
+        kept = to_java(np.zeros(5 << 30, "u1"))
+        for _ in range(100):
+            to_java(np.ones(8 << 20, "f4"))
+        print(peak())
+    """)
+    assert int(output) < 1024
+
+
 def test_a_million_small_round_trips(python):
     output = python("""
         def run(count):

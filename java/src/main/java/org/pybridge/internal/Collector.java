@@ -32,7 +32,7 @@ public final class Collector {
   private static final long FIRST_WAIT = TimeUnit.SECONDS.toNanos(1);
   private static final long LONGEST_WAIT = TimeUnit.SECONDS.toNanos(64);
 
-  /** The watcher waits at least this many times as long as its last collection took. */
+  /** The watcher waits at least this many times as long as its collections take. */
   private static final int REST = 100;
 
   /** Phantom, not weak: a finalizer can still use what only it reaches. */
@@ -56,6 +56,7 @@ public final class Collector {
   private static final List<Loan> LOANS = new ArrayList<>();
 
   private static long made;
+  private static long allowance = ALLOWANCE;
   private static long heldAfterLast;
   private static long directBefore;
   private static Watcher watcher;
@@ -104,14 +105,14 @@ public final class Collector {
    * time. Returns the keys of the loans that ended, then how many bytes may be lent before the next.
    */
   public static synchronized long[] collect(long lent, long direct) {
-    long allowance = collect(lent, direct, false);
+    collect(lent, direct, false);
     long[] keys = takeEnded();
     long[] result = Arrays.copyOf(keys, keys.length + 1);
     result[keys.length] = allowance;
     return result;
   }
 
-  private static synchronized long collect(long lent, long direct, boolean thorough) {
+  private static synchronized void collect(long lent, long direct, boolean thorough) {
     long held = held();
     long filled = 0;
     if (heap() > SMALL_HEAP) {
@@ -127,10 +128,10 @@ public final class Collector {
       }
       held = held();
     }
-    // If Java is keeping what it gets, look again only when it has twice as much.
+    // If Java is keeping what it gets, wait twice as long to look again.
     boolean kept = held - heldAfterLast > (lent + direct) / 2;
     heldAfterLast = held;
-    return Math.max(Math.max(ALLOWANCE, filled), kept ? held : 0);
+    allowance = Math.max(Math.max(ALLOWANCE, filled), kept ? Math.min(2 * allowance, held) : 0);
   }
 
   /** Returns how much Java's own direct memory has grown since the last call. */
@@ -178,6 +179,7 @@ public final class Collector {
     private Host host;
     private long seen;
     private long rested;
+    private long lastCost;
     private long wait = FIRST_WAIT;
     private long due = System.nanoTime();
 
@@ -203,7 +205,7 @@ public final class Collector {
           if (loan != null && !loan.ended) {
             report();
           }
-        } catch (InterruptedException | OutOfMemoryError | RuntimeException e) {
+        } catch (InterruptedException | RuntimeException | Error e) {
           // The program's own trouble. Loans must still be given back after it.
           wait = FIRST_WAIT;
         }
@@ -244,7 +246,9 @@ public final class Collector {
       collect(0, 0, true);
       long end = System.nanoTime();
       wait = held() == 0 ? FIRST_WAIT : Math.min(2 * wait, LONGEST_WAIT);
-      due = end + Math.max(wait - FIRST_WAIT, REST * (end - start));
+      // One slow collection may have been the program's doing, so the quicker of two counts.
+      due = end + Math.max(wait - FIRST_WAIT, REST * Math.min(end - start, lastCost));
+      lastCost = end - start;
     }
   }
 
