@@ -132,6 +132,12 @@ class TestOnnxRuntime:
             assert from_java(node) == from_java(node.getInfo()) == Shape.make(-1, 3)
 
 
+def test_a_users_closable_class_is_copied_even_if_its_adapter_shares(jvm):
+    register_adapter("fixtures.Ops.Pooled", from_java=lambda obj: from_java(obj.memory()), shares=True)
+    x = np.ones(2, "i1")
+    assert not np.shares_memory(from_java(jvm("fixtures.Ops.Pooled")(to_java(x, "java.nio.ByteBuffer"))), x)
+
+
 def test_a_users_own_class(jvm):
     vector = jvm("fixtures.Ops.Vector")
     register_adapter(

@@ -159,6 +159,29 @@ class TestPlanner:
         """)
 
 
+class TestLargeResults:
+    x = np.broadcast_to(np.arange(4096.0), (1200, 4096))
+
+    @pytest.mark.parametrize("keep", [lambda a: a[5:].T, memoryview, np.from_dlpack, lambda a: a.view("i8").view("f8")])
+    def test_memory_is_not_reused_while_any_view_lives(self, keep):
+        view = keep(reshape(self.x, [0, -1]))
+        before = np.array(view)
+        assert not np.shares_memory(reshape(-self.x, [0, -1]), view)
+        np.testing.assert_array_equal(view, before)
+
+    def test_memory_goes_back_soon_after_the_last(self, python):
+        output = python("""
+            import tracemalloc
+            tracemalloc.start()
+            for rows in (1200, 1200, 2400):
+                reshape(np.broadcast_to(1.0, (rows, 4096)), [-1])
+            while tracemalloc.get_traced_memory()[0] > 4 << 20:
+                time.sleep(0.05)
+            print(tracemalloc.get_traced_memory()[1] >> 20)
+        """)
+        assert 75 <= int(output) < 83
+
+
 class TestThreads:
     def test_limits(self, monkeypatch):
         monkeypatch.setenv("PYBRIDGE_NUM_THREADS", "1")

@@ -1,7 +1,8 @@
 """How bytes move: NumPy and threads, with no knowledge of ops or Java."""
 
 from pybridge.backend.arrays import Array, as_array, check_copy, is_array_like
-from pybridge.backend.copying import FRESH_BYTES, allocate, contiguous, copy_into
+from pybridge.backend.copying import contiguous, copy_into
+from pybridge.backend.memory import FRESH_BYTES, allocate
 from pybridge.backend.moves import Move, fuse, run
 from pybridge.backend.selection import select
 from pybridge.backend.threads import SHARED, get_num_threads, set_num_threads, threads_for

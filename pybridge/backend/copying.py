@@ -2,33 +2,18 @@
 
 import functools
 import itertools
-import math
 from typing import Any
 
 import numpy as np
 
 from pybridge.backend.arrays import Array
 from pybridge.backend.kernels import as_bits, copy_tiles, widened
+from pybridge.backend.memory import allocate
 from pybridge.backend.planner import plan_copy, simplify
 from pybridge.backend.threads import SHARED, share, threads_for
 
 SMALL = 256 << 10
 """Below this many bytes, NumPy is done before a plan would pay for itself."""
-
-
-_HUGE_PAGE = 2 << 20
-FRESH_BYTES = 32 << 20
-"""From this size on, malloc maps new pages for each block instead of reusing old ones."""
-
-
-def allocate(shape: tuple[int, ...], dtype: np.dtype[Any]) -> Array:
-    """Return an uninitialised C-order array that is quick to fill."""
-    size = math.prod(shape) * dtype.itemsize
-    if size < FRESH_BYTES or dtype.hasobject:
-        return np.empty(shape, dtype)
-    # The ends of a block that does not start on a huge page take hundreds of small page faults.
-    memory = np.empty(size + 2 * _HUGE_PAGE, np.uint8)
-    return np.ndarray(shape, dtype, memory, -memory.ctypes.data % _HUGE_PAGE)
 
 
 def contiguous(array: Array, dtype: np.dtype[Any] | None = None) -> Array:

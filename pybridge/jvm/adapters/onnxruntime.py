@@ -40,6 +40,6 @@ def _declared(node: Any) -> Any:
     return node.getInfo().getShape()
 
 
-forms.register(ArrayAdapter(_TENSOR, _send, _receive, _SENT, lends=True))
+forms.register(ArrayAdapter(_TENSOR, _send, _receive, _SENT, lends=True, copies=True))
 register_adapter("ai.onnxruntime.TensorInfo", kind="shape", from_java=lambda info: info.getShape())
 register_adapter("ai.onnxruntime.NodeInfo", kind="shape", from_java=_declared)

@@ -84,6 +84,8 @@ class ArrayAdapter(_Adapter):
     rank: int | None = None
     lends: bool = False
     borrows: bool = False
+    copies: bool = False
+    """Whether `from_java` is known to give a copy. A user's is copied again where one is due."""
 
     def fit(self, value: Any) -> int | None:
         """See `Form.fit`."""
@@ -110,13 +112,6 @@ class ArrayAdapter(_Adapter):
                 "from_java", self.name, "it is freed by hand" if closable else "its adapter copies"
             )
         array = backend.as_array(self._receive(obj), "from_java")
-        if (copy or closable) and not _is_private(array, self.borrows):
+        if (copy or closable) and not self.copies:
             return backend.contiguous(array)
         return array
-
-
-def _is_private(array: Any, shared: bool) -> bool:
-    """Tell whether an adapter's result is surely a copy: NumPy allocated it, and the adapter claims no sharing."""
-    while isinstance(array.base, np.ndarray):
-        array = array.base
-    return not shared and array.base is None and bool(array.flags.writeable)

@@ -94,13 +94,10 @@ for _primitive in set(_carried.values()):
             functools.partial(_receive_ndarray, dtypes.NATURAL[_primitive]),
             tuple([name for name in _carried if _carried[name] == _primitive]),
             lends=True,
+            copies=True,
         )
     )
 for _type, _dtype in _TYPES.items():
     _name = f"org.tensorflow.types.{_type}"
-    register_adapter(
-        _name,
-        to_java=functools.partial(_send_tensor, _name),
-        from_java=functools.partial(_receive_tensor, _dtype),
-        dtypes=[_dtype],
-    )
+    _send, _receive = functools.partial(_send_tensor, _name), functools.partial(_receive_tensor, _dtype)
+    forms.register(ArrayAdapter(_name, _send, _receive, (_dtype,), copies=True))
