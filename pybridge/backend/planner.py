@@ -17,11 +17,20 @@ from pybridge.backend.arrays import Array
 _LINE = 64
 """Bytes in a cache line."""
 
+_SETS = 64
+"""Sets of lines in the first-level cache."""
+
+_CACHED_BYTES = 24 << 20
+"""A source of up to this size is likely to be in the last-level cache."""
+
 _STAGED_BYTES = 384 << 10
 """The size of a staged tile: it stays in a core's second-level cache, beside its source and its target."""
 
 _TILE_BYTES = 512 << 10
-"""The size of any other tile that is passed over more than once."""
+"""The size of a tile that is passed over once for each lane."""
+
+_WIDE_TILE_BYTES = 1 << 20
+"""The size of a tile that is transposed in one pass."""
 
 _STREAM_BYTES = 2 << 20
 """The size of a tile that is passed over only once."""
@@ -121,11 +130,11 @@ def plan_copy(shape: tuple[int, ...], strides: tuple[int, ...], itemsize: int) -
                 columns.append(axis)
         rows = list(itertools.takewhile(lambda axis: axis not in columns, inside))
         staged = _STAGING_COST + sum(_LOOP_COST / math.prod(shape[axis] for axis in run) for run in (rows, columns))
-        if shape[-1] > _STREAMS or staged < cost:
+        if (shape[-1] > _STREAMS and not _stays_cached(shape, strides[-1], itemsize)) or staged < cost:
             return _plan_staged(shape, itemsize, rows, source_order)
 
     peeled = len(shape) - 1 - loop
-    budget = max((_TILE_BYTES if inside or peeled else _STREAM_BYTES) // itemsize, 1)
+    budget = max((_TILE_BYTES if peeled else _WIDE_TILE_BYTES if inside else _STREAM_BYTES) // itemsize, 1)
     tile = [size if axis > loop else 1 for axis, size in enumerate(shape)]
     if inside:
         _grow(tile, shape, target_order, min(_RUN * lanes[loop], math.isqrt(budget)))
@@ -152,6 +161,12 @@ def _plan_staged(shape: tuple[int, ...], itemsize: int, inside: list[int], sourc
     fast = source_order[0]
     packed = itemsize <= _PACKED_ITEM and tile[fast] * itemsize >= _WORD
     return Plan(tuple(tile), 0, tuple(scratch), size, fast if packed else None)
+
+
+def _stays_cached(shape: tuple[int, ...], stride: int, itemsize: int) -> bool:
+    """Tell whether a loop with this stride needs no staging: the source is near, and its lines fill every set."""
+    sets = {step * stride // _LINE % _SETS for step in range(_RUN)}
+    return itemsize > _PACKED_ITEM and math.prod(shape) * itemsize <= _CACHED_BYTES and len(sets) == _SETS
 
 
 def _by_stride(strides: tuple[int, ...]) -> list[int]:
