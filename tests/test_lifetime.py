@@ -116,7 +116,7 @@ def test_a_large_heap_gets_no_constant_full_collections(python, size):
     """)
     collections, growth = map(int, output.split())
     assert collections <= 5
-    assert growth < 3000
+    assert growth < 1024
 
 
 @pytest.mark.parametrize(

@@ -48,7 +48,7 @@ def flat_to(x: Any) -> list[Work]:
 
 def flat_from(x: Any) -> list[Work]:
     java = JArray.of(x)
-    return [lambda: np.array(java), lambda: _stored(java)] if x.nbytes > 1 << 24 else [lambda: np.array(java)]
+    return [lambda: np.asarray(java), lambda: _stored(java)] if x.nbytes > 1 << 24 else [lambda: np.asarray(java)]
 
 
 def _stored(java: Any) -> Any:
@@ -59,7 +59,7 @@ def _stored(java: Any) -> Any:
 
 def flat_trip(x: Any) -> list[Work]:
     bulk, simple = flat_to(x)
-    idioms: list[Work] = [lambda: np.array(bulk()), lambda: np.array(simple())]
+    idioms: list[Work] = [lambda: np.asarray(bulk()), lambda: np.asarray(simple())]
     return [*idioms, lambda: _stored(bulk())] if x.nbytes > 1 << 24 else idioms
 
 
@@ -70,7 +70,7 @@ def tensor_call(x: Any) -> Work:
 
 def flat_call(x: Any) -> list[Work]:
     echo, (bulk, _) = JClass("Bench").floats, flat_to(x)
-    return [lambda: np.array(echo(x)), lambda: np.array(echo(bulk()))]
+    return [lambda: np.asarray(echo(x)), lambda: np.asarray(echo(bulk()))]
 
 
 def java_view(x: Any) -> Work:

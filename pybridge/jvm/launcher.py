@@ -13,7 +13,7 @@ from pybridge.jvm.process import java_class
 
 def run_main(name: str, args: Sequence[str], classpath: Paths, maven: Words, options: Words) -> int:
     """Run a class's main method to the end of its threads, and return its exit status."""
-    process.start(classpath, maven, options, java_signals=True)
+    process.start(classpath, maven, options, java_owns_process=True)
     # Java's output is not held back, so Python's must not be either; and System.exit skips Python's own flush.
     sys.stdout.reconfigure(line_buffering=True)  # type: ignore[union-attr]
     flush = jpype.JProxy("java.lang.Runnable", dict={"run": sys.stdout.flush})

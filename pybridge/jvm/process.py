@@ -25,6 +25,12 @@ ready = False
 on_start: list[Callable[[], None]] = []
 """What the layers above do once the JVM runs and before anyone uses it."""
 
+_GUEST_OPTIONS = (
+    "-Xrs",  # Leaves Ctrl-C and SIGTERM to Python.
+    "-XX:MaxNewSize=256m",  # On a large heap, getting loans back means filling the young generation.
+    "-Xlog:gc+ergo=off",  # Else the JVM warns when it fits that limit to a small heap, or to a larger -Xmn.
+)
+
 _GRACE = 0.1
 """The seconds that an exit waits for daemon threads to finish their calls."""
 
@@ -42,11 +48,11 @@ def start_jvm(classpath: Paths = (), *, maven: Words = (), options: Words = ()) 
     A later call adds to the classpath. `maven` takes ``group:artifact:version[:classifier]``. Options that
     the running JVM was not started with raise a JvmError.
     """
-    start(classpath, maven, options, java_signals=False)
+    start(classpath, maven, options, java_owns_process=False)
 
 
-def start(classpath: Paths, maven: Words, options: Words, *, java_signals: bool) -> None:
-    """Do the work of `start_jvm`. With `java_signals`, Ctrl-C and SIGTERM run Java's shutdown hooks instead."""
+def start(classpath: Paths, maven: Words, options: Words, *, java_owns_process: bool) -> None:
+    """Do the work of `start_jvm`. A JVM that owns the process has Java's own signals and defaults."""
     global ready, _context
     if _forked:
         raise JvmError(
@@ -67,7 +73,7 @@ def start(classpath: Paths, maven: Words, options: Words, *, java_signals: bool)
         if jpype.isJVMStarted():
             _join([entry for entry in entries if entry not in _classpath], flags)
         else:
-            _launch(entries, flags, java_signals)
+            _launch(entries, flags, java_owns_process)
         _classpath.update(entries)
         if not ready:
             _context = int(java_class("org.jpype.JPypeContext").getInstance().getContext())
@@ -102,9 +108,9 @@ _PRIMITIVES = {
 }
 
 
-def _launch(entries: list[str], flags: Sequence[str], java_signals: bool) -> None:
+def _launch(entries: list[str], flags: Sequence[str], java_owns_process: bool) -> None:
     runtime = find_runtime()
-    ours = [] if java_signals else ["-Xrs"]  # This leaves Ctrl-C and SIGTERM to Python.
+    ours = () if java_owns_process else _GUEST_OPTIONS
     inherited = [entry for entry in jpype.getClassPath().split(os.pathsep) if entry]
     try:
         jpype.startJVM(*ours, *flags, jvmpath=runtime.library, classpath=[*entries, *inherited], interrupt=True)
@@ -114,7 +120,7 @@ def _launch(entries: list[str], flags: Sequence[str], java_signals: bool) -> Non
         ) from error
     # At exit the JVM waits for the thread that started it. Detached, that one comes back as a daemon.
     java_class("java.lang.Thread").detach()
-    if not java_signals:
+    if not java_owns_process:
         interrupts.forward_to_java()
 
 

@@ -1,5 +1,6 @@
 """Shapes as `org.pybridge.Shape` and `Shape[]`."""
 
+import gc
 import struct
 from typing import Any
 
@@ -80,16 +81,27 @@ class _ShapesForm(Form):
         except java_class("java.lang.IllegalArgumentException") as error:
             raise ShapeError(f"from_java: in this Shape[], {error.getMessage()}") from None
         row = struct.unpack(f"{len(packed)}q", arrays.form_named("long[]").read_whole(packed).data)
-        shapes, at, end = [], 0, len(row)
-        while at < end:
-            rank = row[at]
-            at += 1
-            if rank < 0:
-                shapes.append(Shape.unknown())
-            else:
-                shapes.append(from_dims(row[at : at + rank]))
-                at += rank
-        return shapes
+        # Python's collector would pass over the new shapes again and again, and they hold no cycle.
+        collecting = gc.isenabled()
+        gc.disable()
+        try:
+            return _unpack(row)
+        finally:
+            if collecting:
+                gc.enable()
+
+
+def _unpack(row: tuple[int, ...]) -> list[Shape]:
+    shapes, at, end = [], 0, len(row)
+    while at < end:
+        rank = row[at]
+        at += 1
+        if rank < 0:
+            shapes.append(Shape.unknown())
+        else:
+            shapes.append(from_dims(row[at : at + rank]))
+            at += rank
+    return shapes
 
 
 SHAPE, SHAPES = _ShapeForm(), _ShapesForm()
