@@ -17,8 +17,8 @@ from pybridge.backend.arrays import Array
 _LINE = 64
 """Bytes in a cache line."""
 
-_SETS = 64
-"""Sets of lines in the first-level cache."""
+_SETS, _WAYS = 64, 8
+"""The first-level cache has so many sets, of so many lines."""
 
 _CACHED_BYTES = 24 << 20
 """A source of up to this size is likely to be in the last-level cache."""
@@ -164,9 +164,10 @@ def _plan_staged(shape: tuple[int, ...], itemsize: int, inside: list[int], sourc
 
 
 def _stays_cached(shape: tuple[int, ...], stride: int, itemsize: int) -> bool:
-    """Tell whether a loop with this stride needs no staging: the source is near, and its lines fill every set."""
+    """Tell whether a loop with this stride needs no staging: the source is near, and its lines overfill no set."""
     sets = {step * stride // _LINE % _SETS for step in range(_RUN)}
-    return itemsize > _PACKED_ITEM and math.prod(shape) * itemsize <= _CACHED_BYTES and len(sets) == _SETS
+    spread = min(shape[-1], _RUN) <= _WAYS * len(sets)
+    return itemsize > _PACKED_ITEM and math.prod(shape) * itemsize <= _CACHED_BYTES and spread
 
 
 def _by_stride(strides: tuple[int, ...]) -> list[int]:

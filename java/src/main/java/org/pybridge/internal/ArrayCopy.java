@@ -18,6 +18,9 @@ public final class ArrayCopy {
   /** The JVM copies in the widest unit that divides both addresses and the length, so long runs keep to this. */
   private static final int GRAIN = 64;
 
+  /** The smallest array that G1 may put outside its young generation. */
+  private static final int LARGE = 512 << 10;
+
   private static final int LONG_RUN = 4096;
 
   private static final ThreadLocal<Window> SCRATCH = new ThreadLocal<>();
@@ -54,6 +57,9 @@ public final class ArrayCopy {
       size *= dims[axis];
     }
     window = Window.at(address);
+    if (size >= LARGE) {
+      Collector.noteArray(size);
+    }
   }
 
   /** Returns a new array of this type with the elements. */

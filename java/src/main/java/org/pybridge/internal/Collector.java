@@ -28,6 +28,7 @@ public final class Collector {
   public static final long LOAN_COST = 16 << 10;
 
   private static final long SMALL_HEAP = 32 << 20;
+  private static final long PILE = 512 << 20;
   private static final int FILLER = 128 << 10;
   private static final long FIRST_WAIT = TimeUnit.SECONDS.toNanos(1);
   private static final long LONGEST_WAIT = TimeUnit.SECONDS.toNanos(64);
@@ -59,6 +60,8 @@ public final class Collector {
   private static long allowance = ALLOWANCE;
   private static long heldAfterLast;
   private static long directBefore;
+  private static long heapLow = Long.MAX_VALUE;
+  private static long arrayCredit;
   private static Watcher watcher;
 
   private static volatile Object sink;
@@ -132,6 +135,20 @@ public final class Collector {
     boolean kept = held - heldAfterLast > (lent + direct) / 2;
     heldAfterLast = held;
     allowance = Math.max(Math.max(ALLOWANCE, filled), kept ? Math.min(2 * allowance, held) : 0);
+  }
+
+  /**
+   * Notes a copy to or from a large array on the heap, and collects if such arrays have piled up:
+   * while G1 is busy marking, it makes room for each by growing the heap.
+   */
+  static synchronized void noteArray(long size) {
+    heapLow = Math.min(heapLow, heap());
+    arrayCredit -= size;
+    if (arrayCredit < 0 && heap() - heapLow > Math.max(PILE, 4 * Math.max(size, heapLow))) {
+      System.gc();
+      arrayCredit = PILE;
+      heapLow = heap();
+    }
   }
 
   /** Returns how much Java's own direct memory has grown since the last call. */
