@@ -92,6 +92,41 @@ def test_streaming_10_gb(python, step):
     assert int(output) < 1024
 
 
+@pytest.mark.parametrize(("rows", "to"), [(64, "float[]"), (256, "float[]"), (2048, "float[][]")])
+def test_streaming_10_gb_through_javas_young_generation(python, rows, to):
+    output = python(f"""
+        for _ in range((10 << 30) // ({rows} << 12)):
+            to_java(np.ones(({rows}, 1024), "f4"), "{to}")
+        print(peak())
+    """)
+    assert int(output) < 1024
+
+
+def test_promoted_rows_do_not_pile_up(python):
+    output = python("""
+        for _ in range(300):
+            last = to_java(np.ones((8192, 1024), "f4"), "float[][]")
+        print(peak())
+    """)
+    assert int(output) < 1536
+
+
+def test_promoted_loans_do_not_pile_up(python):
+    output = python("""
+        start_jvm(options="-XX:MaxTenuringThreshold=1")
+        from tests.collecting import *
+        import collections
+        Probe.ballast(50)
+        before, window = peak(), collections.deque(maxlen=60)
+        for i in range(2500):
+            tensor = to_java(np.ones(1 << 20, "f4"))
+            if i % 4 == 0:
+                window.append(tensor)
+        print(peak() - before)
+    """)
+    assert int(output) < 1536
+
+
 @pytest.mark.parametrize("option", ["-XX:+DisableExplicitGC", "-XX:+UseSerialGC", "-XX:+UseParallelGC", "-XX:+UseZGC"])
 def test_streaming_under_other_collectors(python, option):
     output = python(f"""
@@ -103,12 +138,12 @@ def test_streaming_under_other_collectors(python, option):
     assert int(output) < 1536
 
 
-@pytest.mark.parametrize("size", [32 << 20, 128 << 10])
-def test_a_large_heap_gets_no_constant_full_collections(python, size):
+@pytest.mark.parametrize(("ballast", "size"), [(800, 32 << 20), (800, 128 << 10), (0, 1 << 20)])
+def test_a_stream_brings_no_constant_full_collections(python, ballast, size):
     output = python(f"""
         start_jvm(options=["-Xmx2g", "-XX:+UseG1GC"])
         from tests.collecting import *
-        Probe.ballast(800)
+        Probe.ballast({ballast})
         before, count = peak(), Probe.fullCollections()
         for _ in range((10 << 30) // {size}):
             to_java(np.ones({size}, "u1"))

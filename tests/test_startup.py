@@ -78,6 +78,17 @@ def test_an_unknown_option(script, command):
     assert "options ['-Xnonsense']" in command(*script(FAILURE.format("options='-Xnonsense'"))).stdout
 
 
+@pytest.mark.parametrize(("options", "tuned"), [([], True), (["-XX:+UseParallelGC"], False)])
+def test_a_chosen_collector_keeps_its_own_pace(python, options, tuned):
+    output = python(f"""
+        start_jvm(options={options})
+        given = jpype.java.lang.management.ManagementFactory.getRuntimeMXBean().getInputArguments()
+        print("GCTimeRatio" in str(given), jpype.getJVMVersion()[0] < 26)
+    """)
+    passed, old = output.split()
+    assert passed == (old if tuned else "False")
+
+
 def test_options_that_come_too_late(python):
     start = "start_jvm(options=['-Dmood=calm', '-Xmx99m'])\nstart_jvm(options='-Xmx99m')\n"
     output = python(start + "print(jpype.java.lang.System.getProperty('mood'))\n" + FAILURE.format("options='-Xmx1g'"))

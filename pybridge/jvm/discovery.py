@@ -25,6 +25,7 @@ class Runtime(NamedTuple):
     library: Path
     version: str
     source: str
+    major: int | None
 
 
 def find_runtime() -> Runtime:
@@ -39,13 +40,14 @@ def find_runtime() -> Runtime:
             continue
         version = _version(home)
         # Up to Java 8 the version starts with "1.".
-        if version and int(re.split(r"\D", version.removeprefix("1."))[0]) < OLDEST:
+        major = int(re.split(r"\D", version.removeprefix("1."))[0]) if version else None
+        if major is not None and major < OLDEST:
             raise JvmError(
                 f"{source} leads to Java {version} at {home}, but {OLDEST} is the oldest that works. {_REMEDY}"
             )
         for library in _LIBRARIES:
             if (home / library).is_file():
-                return Runtime(home, home / library, version or "of unknown version", source)
+                return Runtime(home, home / library, version or "of unknown version", source, major)
         if source == "JAVA_HOME":
             raise JvmError(f"JAVA_HOME is {home}, which holds no JVM library. Correct it, or unset it.")
         tried.append(f"{source}: no JVM library in {home}")

@@ -1,6 +1,6 @@
 """Memory lent to Java: keeping it alive, finding it again, and getting it back.
 
-Java's buffer owns nothing. The array is held here until `Collector.java` reports that Java can no longer
+Java's buffer owns nothing. The array is held here until `Loans.java` finds that Java can no longer
 reach the buffer. JPype could hold it instead, but loses read-only memory that Java still uses, and lets go
 on a thread of its own, which a busy lender starves and an OutOfMemoryError kills.
 """
@@ -48,7 +48,7 @@ _lent = _direct = _direct_crossed = _allowance = _loan_cost = 0
 def _connect() -> None:
     global _collector, _allowance, _loan_cost
     _collector = process.java_class("org.pybridge.internal.Collector")
-    _allowance, _loan_cost = int(_collector.ALLOWANCE), int(_collector.LOAN_COST)
+    _allowance, _loan_cost = int(_collector.ALLOWANCE), int(process.java_class("org.pybridge.internal.Loans").COST)
     atexit.register(lambda: process.ready and process.is_running() and _collector.stop())
 
 

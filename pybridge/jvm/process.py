@@ -25,12 +25,6 @@ ready = False
 on_start: list[Callable[[], None]] = []
 """What the layers above do once the JVM runs and before anyone uses it."""
 
-_GUEST_OPTIONS = (
-    "-Xrs",  # Leaves Ctrl-C and SIGTERM to Python.
-    "-XX:MaxNewSize=256m",  # On a large heap, getting loans back means filling the young generation.
-    "-Xlog:gc+ergo=off",  # Else the JVM warns when it fits that limit to a small heap, or to a larger -Xmn.
-)
-
 _GRACE = 0.1
 """The seconds that an exit waits for daemon threads to finish their calls."""
 
@@ -78,6 +72,7 @@ def start(classpath: Paths, maven: Words, options: Words, *, java_owns_process: 
         if not ready:
             _context = int(java_class("org.jpype.JPypeContext").getInstance().getContext())
             _open("java.nio")  # For Addresses.java.
+            _open("jdk.internal.misc")  # For Filler.java.
             atexit.register(_before_exit)
             for step in on_start:
                 step()
@@ -87,6 +82,11 @@ def start(classpath: Paths, maven: Words, options: Words, *, java_owns_process: 
 def is_running() -> bool:
     """Tell whether this process has a JVM, whoever started it."""
     return bool(jpype.isJVMStarted())
+
+
+def is_ours(thread: threading.Thread) -> bool:
+    """Tell whether pybridge started a thread, which then runs none of the user's code."""
+    return thread.name.startswith("pybridge-")
 
 
 @functools.cache
@@ -108,9 +108,24 @@ _PRIMITIVES = {
 }
 
 
+def _guest_options(major: int | None, flags: Sequence[str]) -> list[str]:
+    """Return the options of a JVM in Python's process. The user's come later, and so win."""
+    options = [
+        "-Xrs",  # Leaves Ctrl-C and SIGTERM to Python.
+        "-XX:MaxNewSize=256m",  # Getting loans back means filling the young generation.
+        "-Xlog:gc+ergo=off",  # Else the JVM warns when it fits that limit to a small heap, or to a larger -Xmn.
+    ]
+    # Within that limit a larger heap saves no collections, and each growth moves the generation to new pages.
+    # Other collectors, and G1 from Java 26, would shrink the heap until collecting took a third of the time.
+    tuned = "GC" in " ".join([*flags, os.environ.get("JAVA_TOOL_OPTIONS", "")])
+    if major is not None and major < 26 and not tuned:
+        options.append("-XX:GCTimeRatio=2")
+    return options
+
+
 def _launch(entries: list[str], flags: Sequence[str], java_owns_process: bool) -> None:
     runtime = find_runtime()
-    ours = () if java_owns_process else _GUEST_OPTIONS
+    ours = () if java_owns_process else _guest_options(runtime.major, flags)
     inherited = [entry for entry in jpype.getClassPath().split(os.pathsep) if entry]
     try:
         jpype.startJVM(*ours, *flags, jvmpath=runtime.library, classpath=[*entries, *inherited], interrupt=True)
@@ -152,8 +167,8 @@ def _before_exit() -> None:
     """End daemon threads at their next use of the bridge. One that is inside JPype as the JVM stops can hang."""
     global ready, _dismissed
     # Threads that Java made are not Python's to end.
-    ours = [thread for thread in threading.enumerate() if not isinstance(thread, threading._DummyThread)]
-    _dismissed = [thread for thread in ours if thread.daemon and not thread.name.startswith("pybridge-")]
+    pythons = [thread for thread in threading.enumerate() if not isinstance(thread, threading._DummyThread)]
+    _dismissed = [thread for thread in pythons if thread.daemon and not is_ours(thread)]
     ready = False
     deadline = time.monotonic() + _GRACE
     for thread in _dismissed:

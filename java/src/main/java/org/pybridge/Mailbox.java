@@ -13,6 +13,7 @@ import java.util.Arrays;
 import org.pybridge.internal.ArrayCopy;
 import org.pybridge.internal.Collector;
 import org.pybridge.internal.Host;
+import org.pybridge.internal.Loans;
 
 /**
  * Python's way in: a few words of shared memory that carry a call's numbers, since each argument
@@ -77,7 +78,7 @@ public final class Mailbox {
 
   Memory borrow(long size) {
     ByteBuffer[] roots = Memory.split(size, words.get(5));
-    Collector.track(roots[0], words.get(2), words.get(3), words.get(4));
+    Loans.track(roots[0], words.get(2), words.get(3), words.get(4));
     return Memory.over(roots, words.get(1) != 0, words.get(2));
   }
 

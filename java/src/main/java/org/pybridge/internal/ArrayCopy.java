@@ -58,7 +58,7 @@ public final class ArrayCopy {
     }
     window = Window.at(address);
     if (size >= LARGE) {
-      Collector.noteArray(size);
+      Heap.noteArray(size);
     }
   }
 
