@@ -1,7 +1,7 @@
 """Shapes as `org.pybridge.Shape` and `Shape[]`."""
 
 import gc
-import struct
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -9,9 +9,12 @@ import numpy as np
 from pybridge.errors import ShapeError
 from pybridge.jvm import arrays, forms
 from pybridge.jvm.forms import Fit, Form
-from pybridge.jvm.mailbox import RANK, give_back, take
+from pybridge.jvm.mailbox import RANK, WORDS, give_back, take
 from pybridge.jvm.process import java_class
-from pybridge.shape import Shape, from_dims
+from pybridge.shape import MAX_RANK, Shape, from_dims
+
+_UNKNOWN_RANK = WORDS[1].pack(-1)
+_packers = [partial(WORDS[rank + 1].pack, rank) for rank in range(MAX_RANK + 1)]
 
 
 def send(shape: Shape) -> Any:
@@ -63,16 +66,11 @@ class _ShapesForm(Form):
         return arrays.list_fit(SHAPE, value)
 
     def write(self, value: Any, copy: bool | None = None) -> Any:
-        row: list[int] = []
-        shapes = arrays.require_list(value, self.name)
+        shapes, row = arrays.require_list(value, self.name), bytearray()
         for shape in shapes:
             dims = (shape if type(shape) is Shape else Shape.of(shape))._dims
-            if dims is None:
-                row.append(-1)
-            else:
-                row.append(len(dims))
-                row += dims
-        packed = arrays.form_named("long[]").write(np.frombuffer(struct.pack(f"{len(row)}q", *row), np.int64))
+            row += _UNKNOWN_RANK if dims is None else _packers[len(dims)](*dims)
+        packed = arrays.form_named("long[]").write(np.frombuffer(row, np.int64))
         return java_class("org.pybridge.Mailbox").makeShapes(packed, len(shapes))
 
     def read(self, obj: Any, copy: bool | None = None) -> list[Shape]:
@@ -80,7 +78,7 @@ class _ShapesForm(Form):
             packed = java_class("org.pybridge.Mailbox").describeShapes(arrays.unsliced(obj))
         except java_class("java.lang.IllegalArgumentException") as error:
             raise ShapeError(f"from_java: in this Shape[], {error.getMessage()}") from None
-        row = struct.unpack(f"{len(packed)}q", arrays.form_named("long[]").read_whole(packed).data)
+        row = arrays.form_named("long[]").read_whole(packed).data
         # Python's collector would pass over the new shapes again and again, and they hold no cycle.
         collecting = gc.isenabled()
         gc.disable()
@@ -91,7 +89,7 @@ class _ShapesForm(Form):
                 gc.enable()
 
 
-def _unpack(row: tuple[int, ...]) -> list[Shape]:
+def _unpack(row: memoryview) -> list[Shape]:
     shapes, at, end = [], 0, len(row)
     while at < end:
         rank = row[at]
@@ -99,7 +97,7 @@ def _unpack(row: tuple[int, ...]) -> list[Shape]:
         if rank < 0:
             shapes.append(Shape.unknown())
         else:
-            shapes.append(from_dims(row[at : at + rank]))
+            shapes.append(from_dims(WORDS[rank].unpack_from(row, 8 * at)))
             at += rank
     return shapes
 
