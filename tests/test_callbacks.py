@@ -75,6 +75,28 @@ def test_writes_to_a_primitive_array_reach_java():
     assert callers("filled")(lambda x: x.fill(4)).tolist() == [4, 4, 4]
 
 
+def test_callbacks_on_several_threads_write_to_one_array():
+    def write(x, index):
+        time.sleep(0.001)
+        x[index] = index + 1
+
+    assert callers("inParallel")(write, 100).tolist() == list(range(1, 101))
+
+
+@pytest.mark.parametrize("shape", [(2, 1), (3, 50), (2, 3_000_001)])
+def test_a_callback_keeps_what_java_wrote_meanwhile(jvm, shape):
+    picked = np.random.default_rng(0).random(shape) < 0.5
+    picked[0, 0] = False
+
+    def write(x):
+        x[picked] = -0.0
+        jvm("fixtures.Callers").current[0][0] = 5
+
+    expected = np.where(picked, -0.0, 0.0).astype("f4")
+    expected[0, 0] = 5
+    assert callers("sharedWith")(write, np.zeros(shape, "f4")).tobytes() == expected.tobytes()
+
+
 @pytest.mark.parametrize(
     "call",
     [

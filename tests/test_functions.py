@@ -103,10 +103,29 @@ class TestWrites:
             ops("negate")(x)
         assert x.tolist() == [1, 1]
 
-    def test_through_two_arguments_both_arrive(self):
-        x = np.zeros(3, "f4")
-        ops("both")(x, x)
-        assert x.tolist() == [7, 8, 0]
+    @pytest.mark.parametrize(
+        "call",
+        [
+            "probe('both')(x, x)",
+            "probe('pair')(x, x)",
+            "probe('setAfter')(x, 0, lambda: x.__setitem__(1, 8))",
+            "all = jpype.java.util.concurrent.Phaser(2); "
+            "list(ThreadPoolExecutor(2).map(lambda i: probe('setTogether')(x, i, all), [0, 1]))",
+            "x = np.memmap(path, 'f4', 'w+', shape=3); probe('setAfter')(x, sys.executable, '-c', WRITER, path)",
+        ],
+    )
+    def test_keep_those_of_another_writer(self, python, tmp_path, call):
+        # In a new process, since a thread, loan or callback of another test would bring the snapshot about.
+        output = python(f"""
+            from concurrent.futures import ThreadPoolExecutor
+            start_jvm(PROBE)
+            probe = lambda name: java_function("fixtures.Probe." + name)
+            WRITER = "import sys, numpy; numpy.memmap(sys.argv[1], 'f4')[1] = 8"
+            x, path = np.zeros(3, "f4"), {str(tmp_path / "x")!r}
+            {call}
+            print(x.tolist())
+        """)
+        assert output == "[7.0, 8.0, 0.0]"
 
     def test_before_an_exception_arrive(self, jvm):
         x = np.zeros(1, "f4")
@@ -131,7 +150,7 @@ class TestErrors:
     @pytest.mark.parametrize(
         ("target", "message"),
         [
-            ("fixtures.Ops.scal", "Did you mean scale.*It has: anything, both"),
+            ("fixtures.Ops.scal", "Did you mean scale.*It has: anything, corner"),
             ("fixtures.Ops.shift", "not static"),
             ("fixtures.Opz.scale", "no class 'fixtures.Opz'"),
             ("scale", "pkg.Class.method"),

@@ -5,11 +5,10 @@ from pybridge.backend.copying import contiguous, copy_into
 from pybridge.backend.memory import FRESH_BYTES, allocate
 from pybridge.backend.moves import Move, fuse, run
 from pybridge.backend.selection import select
-from pybridge.backend.threads import SHARED, get_num_threads, set_num_threads, threads_for
+from pybridge.backend.threads import get_num_threads, set_num_threads, threads_for
 
 __all__ = [
     "FRESH_BYTES",
-    "SHARED",
     "Array",
     "Move",
     "allocate",

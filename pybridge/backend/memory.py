@@ -19,8 +19,8 @@ FRESH_BYTES = 32 << 20
 _HUGE_PAGE = 2 << 20
 _KEPT_SECONDS = 0.25
 
-_spare: deque[Array] = deque(maxlen=1)
-"""The block of the large result that was dropped last, for a moment."""
+_spare: deque[Array] = deque(maxlen=2)
+"""The blocks of the large results that were dropped last, for a moment."""
 
 _expiring = _thread.allocate_lock()
 
@@ -39,9 +39,10 @@ def allocate(shape: tuple[int, ...], dtype: np.dtype[Any]) -> Array:
 
 def _block(size: int) -> Array:
     with contextlib.suppress(IndexError):
-        if (spare := _spare.pop()).size == size:
-            return spare
-        del spare
+        while True:
+            if (spare := _spare.pop()).size == size:
+                return spare
+            del spare
     # The ends of a block that does not start on a huge page take hundreds of small page faults.
     memory = np.empty(size + _HUGE_PAGE, np.uint8)
     start = -memory.ctypes.data % _HUGE_PAGE

@@ -10,18 +10,24 @@ import numpy as np
 from pybridge import backend
 from pybridge.backend import Array
 from pybridge.errors import ShapeError
-from pybridge.jvm import dtypes, forms
+from pybridge.jvm import dtypes, forms, tensors
 from pybridge.jvm.dtypes import DType
 from pybridge.jvm.forms import Fit, Form
-from pybridge.jvm.mailbox import RANK, address_of, give_back, take
+from pybridge.jvm.mailbox import RANK, Mailbox, address_of, give_back, take
 from pybridge.jvm.process import java_class
 from pybridge.shape import Shape
 
 MAX_LENGTH = 2**31 - 9
 """The longest array that every JVM can make."""
 
-_put_flat = Struct(f"3q{8 * (RANK - 3)}x2q").pack_into
-"""Writes three fields, then a rank and one dimension."""
+_put_flat = Struct(f"4q{8 * (RANK - 4)}x2q").pack_into
+"""Writes four fields, then a rank and one dimension."""
+
+_PRIMITIVES = ("boolean", "byte", "char", "short", "int", "long", "float", "double")
+"""In the order of `ArrayCopy.PRIMITIVES`."""
+
+_SHARED = 16 << 20
+"""A smaller array is in the cache of the core that made it, and a second thread slows its copy."""
 
 _SHORT = 32 << 10
 """Below this many bytes, JPype reads a flat array sooner in its two copies than we do in one."""
@@ -38,7 +44,7 @@ class PrimitiveArrayForm(Form):
         self.rank = self.name.count("[")
         self.primitive = primitive
         self.dtype = dtypes.NATURAL[primitive]
-        self._class = cls.class_
+        self._code = _PRIMITIVES.index(primitive)
         self._short = _SHORT // self.dtype.itemsize
 
     def fit(self, value: Any) -> int | None:
@@ -57,7 +63,7 @@ class PrimitiveArrayForm(Form):
             return self.load(np.array(value._dims, np.int64))
         if copy is False:
             raise forms.cannot_share("to_java", self.name, "it lives on Java's heap; use a Tensor or a buffer")
-        return self._call("make_array", self._class, self.source(self.require_array(value)))
+        return self.load(self.source(self.require_array(value)))
 
     def source(self, array: Array, private: bool = False) -> Array:
         """Check that an array can become this type, and return it as Java can read it; if `private`, as a copy."""
@@ -70,18 +76,33 @@ class PrimitiveArrayForm(Form):
                 f"to_java: this {forms.describe(array)} is too long for {self.name}: a Java array holds at most "
                 "2^31-9 elements; send it as org.pybridge.Tensor, which has no such limit, or in parts"
             )
-        flags = array.flags
-        if flags.c_contiguous and flags.aligned and array.dtype.isnative and not private:
-            return array
-        return backend.contiguous(array, array.dtype.newbyteorder("="))
+        return tensors.shareable(array, private or None)
 
     def load(self, source: Array) -> Any:
         """Return a new Java array with the elements of `source`."""
-        return self._call("make_array", self._class, source)
+        box = self._describe(source)
+        result = box.make_array()
+        give_back(box)
+        return result
 
-    def fill(self, obj: Any, source: Array) -> None:
-        """Overwrite a Java array with the elements of `source`."""
-        self._call("fill_array", obj, source)
+    def store(self, obj: Any, array: Array) -> None:
+        """Overwrite `array` with the elements of a Java array."""
+        box = self._describe(array)
+        box.store_array(obj)
+        give_back(box)
+
+    def differs(self, obj: Any, array: Array) -> bool:
+        """Tell whether any bit of a Java array differs from `array`."""
+        box = self._describe(array)
+        result: bool = box.array_differs(obj)
+        give_back(box)
+        return result
+
+    def patch(self, obj: Any, array: Array, where: Array) -> None:
+        """Overwrite the elements of a Java array that a boolean mask picks, with those of `array`."""
+        box = self._describe(array)
+        box.patch_array(obj, address_of(where))
+        give_back(box)
 
     def read(self, obj: Any, copy: bool | None = None) -> Array:
         """See `Form.read`."""
@@ -96,27 +117,12 @@ class PrimitiveArrayForm(Form):
         if self.rank == 1 and len(obj) < self._short:
             return np.array(obj)
         array = backend.allocate((len(obj),) if self.rank == 1 else self._measure(obj), self.dtype)
-        self._call("store_array", obj, array)
+        self.store(obj, array)
         return array
 
     def retype(self, obj: Any, array: Array, dtype: DType) -> Array:
         """See `Form.retype`. Flat bytes hold any dtype."""
         return reinterpret(array, dtype, self.name) if self.name == "byte[]" else super().retype(obj, array, dtype)
-
-    def write_back(self, obj: Any, source: Array, array: Array) -> bool:
-        """Pass Java's changes to `obj`, made from `source`, on to `array`. Return False if it is read-only."""
-        if not self._call("array_differs", obj, source):
-            return True
-        if not array.flags.writeable:
-            return False
-        if source is array:
-            self._call("store_array", obj, array)
-        else:
-            # Only what changed: the rest of the array may have been written through another argument.
-            after, bits = np.empty_like(source), f"u{source.itemsize}"
-            self._call("store_array", obj, after)
-            np.copyto(array, after, where=after.view(bits) != source.view(bits))
-        return True
 
     def _measure(self, obj: Any) -> tuple[int, ...]:
         box = take()
@@ -128,15 +134,13 @@ class PrimitiveArrayForm(Form):
         give_back(box)
         return dims
 
-    def _call(self, method: str, argument: Any, array: Array) -> Any:
-        """Call a method of a mailbox that describes the array's memory."""
-        box, threads = take(), 1 if array.nbytes < backend.SHARED else backend.threads_for(array.nbytes)
-        _put_flat(box.memory, 0, address_of(array), array.itemsize, threads, 1, array.size)
+    def _describe(self, array: Array) -> Mailbox:
+        """Take a mailbox, and describe the array's memory in it."""
+        box, threads = take(), 1 if array.nbytes < _SHARED else backend.threads_for(array.nbytes)
+        _put_flat(box.memory, 0, address_of(array), array.itemsize, threads, self._code, 1, array.size)
         if self.rank > 1:
             box.put_dims[self.rank](*array.shape)
-        result = getattr(box, method)(argument)
-        give_back(box)
-        return result
+        return box
 
 
 class _ListForm(Form):

@@ -8,8 +8,7 @@ from typing import Any
 import jpype
 import numpy as np
 
-from pybridge import backend
-from pybridge.jvm import arrays, convert, forms, interfaces, loans, matching, process, tensors
+from pybridge.jvm import arrays, convert, forms, interfaces, loans, matching, process, tensors, writeback
 from pybridge.jvm.interfaces import Interface
 from pybridge.jvm.matching import Converter
 from pybridge.jvm.process import java_class
@@ -38,6 +37,7 @@ def implement(fn: Callable[..., Any], interface: Interface, for_java: bool = Fal
         raise TypeError(f"python_function: expected a callable, got {type(fn).__name__}")
     name = getattr(fn, "__qualname__", type(fn).__name__)
     results: dict[object, Converter] = {}
+    writeback.callbacks_exist = True
 
     def call(*args: Any) -> Any:
         try:
@@ -92,11 +92,9 @@ def _argument(cls: type) -> Callable[[Any, WriteBacks], Any]:
         return share_or_freeze
 
     def copy_in_and_out(obj: Any, write_backs: WriteBacks) -> Any:
-        array = form.read_whole(obj)
-        bits = array.view(f"u{array.itemsize}")
-        before = backend.contiguous(bits)
-        write_backs.append(lambda: None if np.array_equal(bits, before) else form.fill(obj, array))
-        return array.view()
+        array, write_back = writeback.lend_copy(form, obj)
+        write_backs.append(write_back)
+        return array
 
     return copy_in_and_out
 

@@ -11,7 +11,7 @@ import jpype
 import numpy as np
 
 from pybridge.errors import ShapeError
-from pybridge.jvm import convert, forms, matching, overloads, process
+from pybridge.jvm import convert, forms, matching, overloads, process, writeback
 from pybridge.jvm.arrays import PrimitiveArrayForm
 from pybridge.jvm.classpath import Paths, Words, as_paths, as_words
 from pybridge.jvm.matching import Converter, Match
@@ -56,8 +56,6 @@ class _Plan(NamedTuple):
 
     closed: list[int]
     """Arguments that become objects which are freed by hand."""
-
-    arrays: list[int]
 
 
 class JavaFunction:
@@ -125,19 +123,18 @@ class JavaFunction:
                 _close(result)
 
     def _call_and_write_back(self, plan: _Plan, args: Sequence[Any], values: list[Any]) -> Any:
-        sources = []
+        sent, lost = [], []
         for place, form in plan.copied:
-            array = args[place]
-            overlaps = len(plan.arrays) > 1 and any(
-                other != place and np.may_share_memory(array, args[other]) for other in plan.arrays
-            )
-            source = form.source(array, overlaps)
-            values[place] = form.load(source)
-            sources.append((place, form, source))
+            others = [args[other] for other, _ in plan.copied if other != place] if len(plan.copied) > 1 else ()
+            before = writeback.snapshot(form, args[place], others)
+            values[place] = form.load(before)
+            sent.append((place, form, before))
         try:
             result = self._method(*values)
         finally:
-            lost = [place for place, form, source in sources if not form.write_back(values[place], source, args[place])]
+            for place, form, before in sent:
+                if not writeback.to_python(form, values[place], before, args[place]):
+                    lost.append(place)
             for place in plan.sliced:
                 if not _same(values[place], args[place]):
                     args[place][:] = values[place]
@@ -186,7 +183,7 @@ java_function.__module__ = "pybridge"  # The name that pickles hold.
 
 
 def _make_plan(args: Sequence[Any], matches: Sequence[Match]) -> _Plan:
-    plan = _Plan([], [], [], [], [place for place, arg in enumerate(args) if type(arg) is np.ndarray])
+    plan = _Plan([], [], [], [])
     for place, (arg, (_, to_java, form)) in enumerate(zip(args, matches, strict=True)):
         if isinstance(form, PrimitiveArrayForm) and type(arg) is np.ndarray:
             plan.copied.append((place, form))

@@ -41,7 +41,7 @@ class Mailbox:
         self.make_tensor, self.describe_tensor = partial(java_class("org.pybridge.Tensor"), java), java.describeTensor
         self.make_buffer = java.makeBuffer
         self.make_array, self.describe_array = java.makeArray, java.describeArray
-        self.fill_array, self.store_array, self.array_differs = java.fillArray, java.storeArray, java.arrayDiffers
+        self.patch_array, self.store_array, self.array_differs = java.patchArray, java.storeArray, java.arrayDiffers
         self.describe_buffer, self.store_buffer = java.describeBuffer, java.storeBuffer
 
 

@@ -13,7 +13,6 @@ from pybridge.jvm.mailbox import RANK, WORDS, address_of, give_back, take
 
 def shareable(array: Array, copy: bool | None) -> Array:
     """Return the array in the layout that Java expects. A copy that was not asked for is read-only."""
-    native = dtypes.dtype_of(dtypes.code_of(array.dtype))
     if not copy:
         flags = array.flags
         if flags.c_contiguous and flags.aligned and array.dtype.isnative:
@@ -21,7 +20,7 @@ def shareable(array: Array, copy: bool | None) -> Array:
         if copy is False:
             reason = "not in C order" if not flags.c_contiguous else "byte-swapped" if flags.aligned else "unaligned"
             raise forms.cannot_share("to_java", f"this {forms.describe(array)}", f"it is {reason}")
-    result = backend.contiguous(array, native)
+    result = backend.contiguous(array, dtypes.dtype_of(dtypes.code_of(array.dtype)))
     result.flags.writeable = bool(copy)
     return result
 

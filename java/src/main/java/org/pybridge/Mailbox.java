@@ -119,13 +119,13 @@ public final class Mailbox {
         : ((DoubleBuffer) buffer).order();
   }
 
-  /** This and the next three take the fields address, item size and threads. */
-  public Object makeArray(Class<?> type) {
-    return arrayCopy().load(type);
+  /** This and the next three take the fields address, item size, threads and primitive. */
+  public Object makeArray() {
+    return arrayCopy().load((int) words.get(3));
   }
 
-  public void fillArray(Object array) {
-    arrayCopy().fill(array);
+  public void patchArray(Object array, long mask) {
+    arrayCopy().patch(array, mask);
   }
 
   public void storeArray(Object array) {

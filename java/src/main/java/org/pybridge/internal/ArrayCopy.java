@@ -13,6 +13,10 @@ import java.util.stream.IntStream;
 
 /** One copy between a primitive array of any rank and the C-order elements at an address. */
 public final class ArrayCopy {
+  private static final Class<?>[] PRIMITIVES = {
+    boolean[].class, byte[].class, char[].class, short[].class, int[].class, long[].class, float[].class, double[].class
+  };
+
   private static final int COMPARED_AT_ONCE = 16 << 10;
 
   /** The JVM copies in the widest unit that divides both addresses and the length, so long runs keep to this. */
@@ -30,6 +34,7 @@ public final class ArrayCopy {
 
   private enum Action {
     LOAD,
+    PATCH,
     STORE,
     COMPARE
   }
@@ -44,6 +49,9 @@ public final class ArrayCopy {
 
   private final Window window;
   private boolean differs;
+
+  /** The address of one byte for each element, which is not 0 where a patch applies. */
+  private long mask;
 
   public ArrayCopy(long address, int itemSize, int threads, long[] dims) {
     this.address = address;
@@ -62,21 +70,26 @@ public final class ArrayCopy {
     }
   }
 
-  /** Returns a new array of this type with the elements. */
-  public Object load(Class<?> type) {
+  /** Returns a new array with the elements, of the type at this place in {@link #PRIMITIVES}. */
+  public Object load(int primitive) {
     // Filling the heap row by row would make every other thread fail too.
     if (strides[0] * dims[0] > Runtime.getRuntime().maxMemory()) {
       throw new OutOfMemoryError(
           "an array of " + strides[0] * dims[0] + " bytes is larger than Java's heap; raise -Xmx, or use a Tensor");
     }
+    Class<?> type = PRIMITIVES[primitive];
+    for (int axis = 1; axis < dims.length; axis++) {
+      type = type.arrayType();
+    }
     Object array = create(type, 0);
-    fill(array);
+    visit(Action.LOAD, array, 0, address, threads);
     return array;
   }
 
-  /** Overwrites an array's elements, and makes the rows that it lacks. */
-  public void fill(Object array) {
-    visit(Action.LOAD, array, 0, address, threads);
+  /** Overwrites those of an array's elements that the bytes at {@code mask} pick. */
+  public void patch(Object array, long mask) {
+    this.mask = mask;
+    visit(Action.PATCH, array, 0, address, threads);
   }
 
   /** Overwrites the elements with an array's. */
@@ -184,7 +197,7 @@ public final class ArrayCopy {
     }
     Object[] rows = (Object[]) row;
     for (int i = from; i < to && !differs; i++) {
-      if (action == Action.LOAD && rows[i] == null) {
+      if (action == Action.LOAD) {
         rows[i] = create(rows.getClass().getComponentType(), axis + 1);
       }
       visit(action, rows[i], axis + 1, at + i * strides[axis], workers);
@@ -196,6 +209,17 @@ public final class ArrayCopy {
     int position = Window.positionOf(at);
     if (action == Action.LOAD) {
       memory.load(row, from, count, position);
+    } else if (action == Action.PATCH) {
+      long flagsAt = mask + (at - address) / itemSize;
+      ByteBuffer flags = Window.at(flagsAt).bytes.slice(Window.positionOf(flagsAt), count);
+      for (int start = 0, end = 0; start < count; start = ++end) {
+        while (end < count && flags.get(end) != 0) {
+          end++;
+        }
+        if (end > start) {
+          memory.load(row, from + start, end - start, position + start * itemSize);
+        }
+      }
     } else if (action == Action.STORE) {
       memory.store(row, from, count, position);
     } else {
