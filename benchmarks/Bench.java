@@ -21,6 +21,14 @@ public final class Bench {
     return x;
   }
 
+  public static void reverse(float[] x) {
+    for (int i = 0, j = x.length - 1; i < j; i++, j--) {
+      float first = x[i];
+      x[i] = x[j];
+      x[j] = first;
+    }
+  }
+
   public static byte[] bytes(byte[] x) {
     return x;
   }

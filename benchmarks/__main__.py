@@ -18,11 +18,11 @@ BRIDGES = {"JPype": "jpype_glue", "jpy": "jpy_glue", "PyJNIus": "jnius_glue", "P
 MODULES = {
     "shapes": {**BRIDGES, "ONNX": "onnx_peer"},
     "crossings": {**BRIDGES, "JArray.of": "jarray_of"},
-    "calls": {"by hand": "by_hand", "JPype": "jpype_glue", "jpy": "jpy_glue"},
+    "calls": {"by hand": "by_hand", "one way": "one_way", "JPype": "jpype_glue", "jpy": "jpy_glue"},
     "reshapes": {"NumPy": "numpy_peer"},
     "layouts": {"NumPy": "numpy_peer", "ONNX": "onnx_peer"},
     "java": {"plain Java": "jpype_glue"},
-    "streams": {"NumPy": "numpy_peer"},
+    "streams": {"NumPy": "numpy_peer", "keeping": "numpy_keeping"},
 }
 
 

@@ -99,6 +99,13 @@ def _calls(draw: random.Random) -> Iterator[Case]:
             yield Case("calls", f"`java_function`, `{text}`, {_size(size)}", task, most_extra_seconds=3e-6)
             task = Task(f"{kind}_callback", inputs.flat_floats, arguments, inputs.CALLBACKS if kind == "tensor" else 1)
             yield Case("calls", f"Callback, `{text}`, {_size(size)}", task, {"by hand": 0.5})
+    for name, make, text in [
+        ("flat_update", inputs.reversed_floats, "changed in place"),
+        ("flat_call_threaded", inputs.flat_floats, "beside another thread"),
+    ]:
+        for size in (KIB, MIB, 64 * MIB):
+            task = Task(name, make, (_count(draw, size),))
+            yield Case("calls", f"`java_function`, `float[]` {text}, {_size(size)}", task, most_extra_seconds=3e-6)
 
 
 def _reshapes(draw: random.Random) -> Iterator[Case]:

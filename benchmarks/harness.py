@@ -18,7 +18,8 @@ Work = Callable[[], Any]
 ROUND_SECONDS = 0.1
 """Long enough to hold the collections that a contestant causes."""
 
-_WARM_UP_ROUNDS = 5
+_SETTLED_ROUNDS = 5
+_MOST_WARM_UP_SECONDS = 8
 
 
 @dataclass(frozen=True)
@@ -108,13 +109,21 @@ def _prepare(module: Any, task: Task, idioms: list[tuple[Work, int]]) -> int | N
         if getattr(module, "CHECKED", True) and not np.array_equal(result, expected):
             raise AssertionError(f"{module.__name__}.{task.name} gave a wrong result")
         del result
-        calls = 1
-        while (seconds := _seconds(work, calls)) * calls < ROUND_SECONDS / 2:
-            calls *= 4
-        # The JVM compiles and grows its heap at first.
-        seconds = [_seconds(work, max(round(ROUND_SECONDS / seconds), 1)) for _ in range(_WARM_UP_ROUNDS)][-1]
-        idioms.append((work, max(round(ROUND_SECONDS / seconds), 1)))
+        idioms.append((work, _warm_up(work)))
     return min(peaks, default=None)
+
+
+def _warm_up(work: Work) -> int:
+    """Run rounds until the JVM has compiled and its heap has stopped growing. Return the calls that fill a round."""
+    calls = 1
+    while (seconds := _seconds(work, calls)) * calls < ROUND_SECONDS / 2:
+        calls *= 4
+    settled, deadline = 0, time.monotonic() + _MOST_WARM_UP_SECONDS
+    while settled < _SETTLED_ROUNDS and time.monotonic() < deadline:
+        before = _peak()
+        seconds = _seconds(work, max(round(ROUND_SECONDS / seconds), 1))
+        settled = settled + 1 if _peak() - before < 4 << 20 else 0
+    return max(round(ROUND_SECONDS / seconds), 1)
 
 
 def _seconds(work: Work, calls: int) -> float:

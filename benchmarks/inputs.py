@@ -41,6 +41,12 @@ def flat_floats(count: int) -> Pair:
     return floats((count,))
 
 
+def reversed_floats(count: int) -> Pair:
+    """Make a flat array, and a copy in reverse."""
+    array, _ = flat_floats(count)
+    return array, array[::-1].copy()
+
+
 def total(count: int) -> Pair:
     """Make a flat array and its sum."""
     array, _ = flat_floats(count)

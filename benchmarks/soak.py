@@ -42,6 +42,13 @@ def churn(seed: int, deadline: float) -> tuple[int, int]:
     return trips, mismatches
 
 
+def memory() -> tuple[int, int]:
+    """Return the bytes in use in malloc and Java's heap; and those resident, which include malloc's free lists."""
+    native, java = psutil.heap_info(), jpype.java.lang.Runtime.getRuntime()
+    used = native.heap_used + native.mmap_used + java.totalMemory() - java.freeMemory()
+    return used, psutil.Process().memory_info().rss
+
+
 def main() -> int:
     """Run the soak and report."""
     parser = argparse.ArgumentParser(description=__doc__)
@@ -50,18 +57,19 @@ def main() -> int:
     args = parser.parse_args()
     start_jvm(options=["-Xcheck:jni"])
     deadline = time.monotonic() + args.seconds
-    resident = []
+    samples = []
     with ThreadPoolExecutor(args.threads) as pool:
         workers = [pool.submit(churn, seed, deadline) for seed in range(args.threads)]
         while not all(worker.done() for worker in workers):
             time.sleep(0.25)
             gc.collect()
             jpype.java.lang.System.gc()
-            resident.append(psutil.Process().memory_info().rss >> 20)
+            samples.append(memory())
     trips, mismatches = np.sum([worker.result() for worker in workers], axis=0)
     print(f"{trips} round trips of an array and a shape, {mismatches} mismatches")
-    print("Median resident MiB in each fifth:", *[int(np.median(part)) for part in np.array_split(resident, 5)])
-    print(f"Highest resident MiB: {max(resident)}")
+    for name, sizes in zip(["In use", "Resident"], np.transpose(samples) >> 20, strict=True):
+        fifths = [int(np.median(part)) for part in np.array_split(sizes, 5)]
+        print(f"{name}, in MiB: the median of each fifth is {fifths}, and the highest {sizes.max()}")
     return 1 if mismatches else 0
 
 

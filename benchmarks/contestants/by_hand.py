@@ -17,9 +17,37 @@ def tensor_call(x: Any) -> Work:
     return lambda: from_java(echo(to_java(x)))
 
 
-def flat_call(x: Any) -> Work:
+def flat_call(x: Any, method: str = "floats") -> Work:
+    """Do what `java_function` must: Java's writes to the argument reach `x`."""
+    run = getattr(JClass("Bench"), method)
+
+    def call() -> Any:
+        java = to_java(x, "float[]")
+        result = run(java)
+        x[...] = from_java(java)
+        return x if result is None else from_java(result)
+
+    return call
+
+
+def flat_update(x: Any) -> Work:
+    return flat_call(x, "reverse")
+
+
+def flat_call_threaded(x: Any) -> Work:
+    """Write back only what Java changed, which keeps another thread's writes."""
     echo = JClass("Bench").floats
-    return lambda: from_java(echo(to_java(x, "float[]")))
+
+    def call() -> Any:
+        before = x.copy()
+        java = to_java(before, "float[]")
+        result = echo(java)
+        after = from_java(java)
+        if (changed := after != before).any():
+            x[changed] = after[changed]
+        return from_java(result)
+
+    return call
 
 
 def _callback(x: Any, to: str | None, times: int) -> Work:

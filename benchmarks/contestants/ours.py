@@ -1,5 +1,6 @@
 """pybridge."""
 
+import threading
 from collections.abc import Sequence
 from typing import Any
 
@@ -76,6 +77,16 @@ def tensor_call(x: Any) -> Work:
 def flat_call(x: Any) -> Work:
     echo = java_function("Bench.floats")
     return lambda: echo(x)
+
+
+def flat_call_threaded(x: Any) -> Work:
+    threading.Thread(target=threading.Event().wait, daemon=True).start()
+    return flat_call(x)
+
+
+def flat_update(x: Any) -> Work:
+    reverse = java_function("Bench.reverse")
+    return lambda: reverse(x) or x
 
 
 def tensor_callback(x: Any) -> Work:
