@@ -22,7 +22,7 @@ MODULES = {
     "reshapes": {"NumPy": "numpy_peer"},
     "layouts": {"NumPy": "numpy_peer", "ONNX": "onnx_peer"},
     "java": {"plain Java": "jpype_glue"},
-    "streams": {"NumPy": "numpy_peer", "keeping": "numpy_keeping"},
+    "streams": {"NumPy": "numpy_peer", "zeros": "numpy_zeros", "keeping": "numpy_keeping"},
 }
 
 

@@ -135,4 +135,5 @@ def _streams(draw: random.Random) -> Iterator[Case]:
     # Last, since the heap stays large.
     for name, title, size in [*rows, ("to_large_heap", "to a 2 GiB heap in", 32)]:
         task = Task(f"stream_{name}", inputs.given, (_count(draw, size * MIB), 1))
-        yield Case("streams", f"10 GB in fresh {size} MiB arrays, {title} Java", task, {"NumPy": 1 / 3})
+        same_loop = "zeros" if name == "from" else "NumPy"
+        yield Case("streams", f"10 GB in fresh {size} MiB arrays, {title} Java", task, {same_loop: 1 / 3})

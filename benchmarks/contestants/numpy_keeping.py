@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from benchmarks.contestants.numpy_zeros import zeros_filled
 from benchmarks.harness import Work
 from benchmarks.inputs import streamed
 
@@ -27,11 +28,4 @@ def stream_to(count: int) -> Work:
 
 
 def stream_from(count: int) -> Work:
-    """Allocate zeros and then fill them, as the Java side does."""
-
-    def make() -> Any:
-        x = np.zeros(count, np.float32)
-        x.fill(1)
-        return x
-
-    return _stream(count, make)
+    return _stream(count, lambda: zeros_filled(count))

@@ -26,7 +26,7 @@ _put_flat = Struct(f"4q{8 * (RANK - 4)}x2q").pack_into
 _PRIMITIVES = ("boolean", "byte", "char", "short", "int", "long", "float", "double")
 """In the order of `ArrayCopy.PRIMITIVES`."""
 
-_SHARED = 16 << 20
+_SHARED = 8 << 20
 """A smaller array is in the cache of the core that made it, and a second thread slows its copy."""
 
 _SHORT = 32 << 10
@@ -109,13 +109,14 @@ class PrimitiveArrayForm(Form):
         if copy is False:
             raise forms.cannot_share("from_java", self.name, "it lives on Java's heap; use a Tensor or a buffer")
         if self.rank == 1 and len(obj) < self._short and _length_in_java()(obj) < self._short:
-            return np.array(obj[:])  # A new wrapper, since JPype keeps a stale copy with one that has a view open.
+            # A new wrapper, since JPype keeps a stale copy with one that has a view open.
+            return np.frombuffer(bytearray(obj[:]), self.dtype)
         return self.read_whole(unsliced(obj))
 
     def read_whole(self, obj: Any) -> Array:
         """Return a copy of a Java array that is known not to be a slice."""
         if self.rank == 1 and len(obj) < self._short:
-            return np.array(obj)
+            return np.frombuffer(bytearray(obj), self.dtype)
         array = backend.allocate((len(obj),) if self.rank == 1 else self._measure(obj), self.dtype)
         self.store(obj, array)
         return array

@@ -31,6 +31,7 @@ _retired: deque[Array] = deque()
 """Arrays whose loans have ended, let go at the pace of new loans, or else within seconds.
 
 Freed all at once, their memory would go back to the system, and the next arrays would fault it in again.
+The newest go first, since they may still be in the cache.
 """
 
 _paused: list[Any] = []
@@ -124,7 +125,7 @@ def _admit(owner: object, size: int) -> None:
     _count(owner)
     while size > 0 and _retired:
         with contextlib.suppress(IndexError):  # Another thread took the last.
-            size -= _retired.popleft().nbytes
+            size -= _retired.pop().nbytes
 
 
 def _count(owner: object) -> None:

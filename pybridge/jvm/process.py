@@ -72,7 +72,7 @@ def start(classpath: Paths, maven: Words, options: Words, *, java_owns_process: 
         if not ready:
             _context = int(java_class("org.jpype.JPypeContext").getInstance().getContext())
             _open("java.nio")  # For Addresses.java.
-            _open("jdk.internal.misc")  # For Filler.java.
+            _open("jdk.internal.misc")  # For Blanks.java.
             atexit.register(_before_exit)
             for step in on_start:
                 step()

@@ -66,7 +66,7 @@ public final class ArrayCopy {
     }
     window = Window.at(address);
     if (size >= LARGE) {
-      Heap.noteArray(size);
+      Heap.noteArray(size, dims.length > 1);
     }
   }
 
@@ -144,8 +144,11 @@ public final class ArrayCopy {
   }
 
   private Object create(Class<?> type, int axis) {
+    if (axis == dims.length - 1) {
+      return Blanks.of(type.getComponentType(), (int) dims[axis]);
+    }
     Object array = Array.newInstance(type.getComponentType(), (int) dims[axis]);
-    if (dims[axis] == 0 && axis < dims.length - 1) {
+    if (dims[axis] == 0) {
       EMPTY.put(array, Arrays.copyOfRange(dims, axis, dims.length));
     }
     return array;

@@ -5,31 +5,18 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 
 /**
- * Garbage that is not zeroed, and so takes a tenth of the time and few pages. Only compiled code
- * leaves out the zeroing, and only for what fits the thread's allocation buffer. Python opens {@code
- * jdk.internal.misc} for this when it connects.
+ * Primitive arrays that need not be zeroed, for a caller that overwrites or never reads them. Python
+ * opens {@code jdk.internal.misc} for this when it connects.
  */
-final class Filler {
-  /** At most what G1 will waste to start a new buffer, which is 1/128 of a region. */
-  static final int SIZE = (int) Math.min(Math.max(Runtime.getRuntime().maxMemory() >> 18, 8 << 10), 32 << 10);
-
-  private static final int CALLS_TO_COMPILE = 20_000;
+final class Blanks {
   private static final MethodHandle UNINITIALIZED = findAllocator();
 
-  private static int calls;
-  private static volatile Object sink;
+  private Blanks() {}
 
-  private Filler() {}
-
-  static void warmUp() {
-    for (; calls < CALLS_TO_COMPILE; calls++) {
-      allocate(0);
-    }
-  }
-
-  static void allocate(int size) {
+  /** Only compiled code leaves out the zeroing, and only for what fits the thread's allocation buffer. */
+  static Object of(Class<?> primitive, int length) {
     try {
-      sink = (Object) UNINITIALIZED.invokeExact(byte.class, size);
+      return (Object) UNINITIALIZED.invokeExact(primitive, length);
     } catch (RuntimeException | Error e) {
       throw e;
     } catch (Throwable e) {
