@@ -41,6 +41,23 @@ def test_a_view_in_python_keeps_javas_memory_until_it_goes_on_any_thread(python)
     assert output == "True 9\nNone"
 
 
+def test_a_tensor_in_a_cycle_is_given_back_whichever_thread_collects(python):
+    output = python("""
+        from tests.collecting import *
+        import threading
+        gc.disable()
+        x = np.ones(1000)
+        alive, cycle = weakref.ref(x), [to_java(x)]
+        cycle.append(cycle)
+        del x, cycle
+        stranger = threading.Thread(target=gc.collect)
+        stranger.start()
+        stranger.join()
+        print(eventually(lambda: alive() is None))
+    """)
+    assert output == "True"
+
+
 def test_the_end_of_a_stream_is_given_back(python):
     output = python("""
         from tests.collecting import *
@@ -50,7 +67,7 @@ def test_the_end_of_a_stream_is_given_back(python):
             alive.append(weakref.ref(x))
             to_java(x)
         del x
-        print(eventually(lambda: all(reference() is None for reference in alive)), gc.callbacks == hooks)
+        print(eventually(lambda: all(reference() is None for reference in alive)), set(gc.callbacks) == set(hooks))
     """)
     assert output == "True True"
 

@@ -1,14 +1,12 @@
 """Seeing the elements of a Java buffer as an array."""
 
-import weakref
 from typing import Any
 
-import _jpype
 import numpy as np
 
 from pybridge import backend
 from pybridge.backend import Array
-from pybridge.jvm import forms, loans
+from pybridge.jvm import attaching, forms, loans
 from pybridge.jvm.dtypes import DType
 from pybridge.jvm.mailbox import WORDS, address_of, give_back, take
 
@@ -23,8 +21,7 @@ def borrow(buffer: Any, dtype: DType, copy: bool | None) -> Array:
         loans.note_direct(count * dtype.itemsize)
         stored = dtype.newbyteorder("S") if swapped else dtype
         array = np.frombuffer(buffer, stored, count, position * dtype.itemsize)
-        reference = weakref.ref(array, _attach)
-        _watched[id(reference)] = reference
+        attaching.watch(array)
         if copy:
             array = backend.contiguous(array, dtype)
     elif copy is False and count:
@@ -36,13 +33,3 @@ def borrow(buffer: Any, dtype: DType, copy: bool | None) -> Array:
         array.flags.writeable = bool(copy) or not read_only
     give_back(box)
     return array
-
-
-_watched: dict[int, weakref.ref[Array]] = {}
-
-
-def _attach(reference: weakref.ref[Array], forget: Any = _watched.pop, native: Any = _jpype) -> None:
-    """Run just before an array drops its buffer, which JPype would leak on a thread that has never called Java."""
-    forget(id(reference))  # The defaults outlive this module's globals at exit.
-    if native.isStarted() and not native.isThreadAttachedToJVM():
-        native.attachThreadAsDaemon()
