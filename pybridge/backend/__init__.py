@@ -1,6 +1,6 @@
 """How bytes move: NumPy and threads, with no knowledge of ops or Java."""
 
-from pybridge.backend.arrays import Array, as_array, check_copy, is_array_like
+from pybridge.backend.arrays import Array, as_array, check_copy, is_array_like, is_from_jpype, root_of
 from pybridge.backend.copying import contiguous, copy_into
 from pybridge.backend.memory import FRESH_BYTES, allocate
 from pybridge.backend.moves import Move, fuse, run
@@ -19,6 +19,8 @@ __all__ = [
     "fuse",
     "get_num_threads",
     "is_array_like",
+    "is_from_jpype",
+    "root_of",
     "run",
     "select",
     "set_num_threads",

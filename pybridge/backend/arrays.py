@@ -13,6 +13,18 @@ def is_array_like(value: object) -> bool:
     return hasattr(value, "__dlpack__") or hasattr(value, "__array__") or _exported(value) is not None
 
 
+def is_from_jpype(value: object) -> bool:
+    """Tell whether a value is one of JPype's, without importing it."""
+    return hasattr(type(value), "class_")
+
+
+def root_of(array: Array) -> Array:
+    """Return the last array behind a view. Its `base` is None, or the foreign object that has the memory."""
+    while isinstance(array.base, np.ndarray):
+        array = array.base
+    return array
+
+
 def as_array(value: Any, operation: str, copy: bool | None = None) -> Array:
     """Return a plain ndarray over the memory of `value`; of a nested list, a new one."""
     if type(value) is np.ndarray:
@@ -22,7 +34,7 @@ def as_array(value: Any, operation: str, copy: bool | None = None) -> Array:
         raise TypeError(f"{operation}: a masked array would lose its mask; pass x.filled(value) or x.data")
     if not isinstance(value, np.ndarray | np.generic):
         # JPype's objects export buffers that can be stale, shifted or longer than the object.
-        if hasattr(type(value), "class_"):
+        if is_from_jpype(value):
             raise TypeError(f"{operation}: got the Java object {type(value).__name__}; convert it with from_java")
         if hasattr(value, "__dlpack__"):
             try:

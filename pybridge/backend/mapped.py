@@ -11,7 +11,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.lib.array_utils import byte_bounds
 
-from pybridge.backend.arrays import Array
+from pybridge.backend.arrays import Array, root_of
 from pybridge.backend.copying import copy_into
 
 _SLAB = 32 << 20
@@ -62,9 +62,7 @@ def _read_slabs(out: Array, view: Array, mapping: mmap.mmap) -> None:
 
 def _wide_mapping(array: Array) -> mmap.mmap | None:
     """Return the file mapping under `array`, if the array spans more than a slab and its pages can be dropped."""
-    owner = array
-    while isinstance(owner.base, np.ndarray):
-        owner = owner.base
+    owner = root_of(array)
     # In mode "c" the pages hold the only copy of the user's changes.
     if not isinstance(owner, np.memmap) or owner.mode == "c" or not hasattr(mmap, "MADV_DONTNEED"):
         return None

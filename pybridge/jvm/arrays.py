@@ -23,9 +23,6 @@ MAX_LENGTH = 2**31 - 9
 _put_flat = Struct(f"4q{8 * (RANK - 4)}x2q").pack_into
 """Writes four fields, then a rank and one dimension."""
 
-_PRIMITIVES = ("boolean", "byte", "char", "short", "int", "long", "float", "double")
-"""In the order of `ArrayCopy.PRIMITIVES`."""
-
 _SHARED = 8 << 20
 """A smaller array is in the cache of the core that made it, and a second thread slows its copy."""
 
@@ -44,7 +41,7 @@ class PrimitiveArrayForm(Form):
         self.rank = self.name.count("[")
         self.primitive = primitive
         self.dtype = dtypes.NATURAL[primitive]
-        self._code = _PRIMITIVES.index(primitive)
+        self._code = dtypes.PRIMITIVES.index(primitive)
         self._short = _SHORT // self.dtype.itemsize
 
     def fit(self, value: Any) -> int | None:
@@ -70,7 +67,7 @@ class PrimitiveArrayForm(Form):
         if array.dtype is not self.dtype:
             dtypes.require_carrier(self.primitive, array.dtype, self.name)
         if self.rank > 1 and array.ndim != self.rank:
-            raise ShapeError(f"to_java: {self.name} has rank {self.rank}, but the array has shape {list(array.shape)}")
+            raise self.wrong_rank(self.rank, array)
         if (array.size if self.rank == 1 else max(array.shape)) > MAX_LENGTH:
             raise ShapeError(
                 f"to_java: this {forms.describe(array)} is too long for {self.name}: a Java array holds at most "
@@ -110,11 +107,11 @@ class PrimitiveArrayForm(Form):
             raise forms.cannot_share("from_java", self.name, "it lives on Java's heap; use a Tensor or a buffer")
         if self.rank == 1 and len(obj) < self._short and _length_in_java()(obj) < self._short:
             # A new wrapper, since JPype keeps a stale copy with one that has a view open.
-            return np.frombuffer(bytearray(obj[:]), self.dtype)
+            return self.read_whole(obj[:])
         return self.read_whole(unsliced(obj))
 
     def read_whole(self, obj: Any) -> Array:
-        """Return a copy of a Java array that is known not to be a slice."""
+        """Return a copy of a Java array that is known not to be a slice, unless of a short one."""
         if self.rank == 1 and len(obj) < self._short:
             return np.frombuffer(bytearray(obj), self.dtype)
         array = backend.allocate((len(obj),) if self.rank == 1 else self._measure(obj), self.dtype)

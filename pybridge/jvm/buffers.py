@@ -11,9 +11,6 @@ from pybridge.jvm.dtypes import DType
 from pybridge.jvm.forms import Fit, Form
 from pybridge.jvm.process import java_class
 
-PRIMITIVES = ("byte", "char", "short", "int", "long", "float", "double")
-"""In the order of `Mailbox.makeBuffer`."""
-
 _MAX_BYTES = 2**31 - 1
 
 
@@ -21,7 +18,7 @@ class _BufferForm(Form):
     def __init__(self, primitive: str) -> None:
         self.name = f"java.nio.{primitive.title()}Buffer"
         self.primitive = primitive
-        self._view = PRIMITIVES.index(primitive)
+        self._view = dtypes.PRIMITIVES.index(primitive)
 
     def fit(self, value: Any) -> int | None:
         return forms.bit_fit(self.primitive, value.dtype, Fit.BUFFER) if type(value) is np.ndarray else None
@@ -52,5 +49,5 @@ class _ByteBufferForm(_BufferForm):
         return arrays.reinterpret(array, dtype.newbyteorder("S") if swapped else dtype, self.name)
 
 
-for _primitive in PRIMITIVES:
+for _primitive in dtypes.PRIMITIVES[:-1]:
     forms.register((_ByteBufferForm if _primitive == "byte" else _BufferForm)(_primitive))

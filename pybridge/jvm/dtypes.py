@@ -28,6 +28,9 @@ CARRIERS = {
 
 NAMES = list(CARRIERS)
 
+PRIMITIVES = ("byte", "char", "short", "int", "long", "float", "double", "boolean")
+"""In the order of `Mailbox.makeBuffer` and `ArrayCopy.PRIMITIVES`. The last has no buffer."""
+
 NATURAL: dict[str, DType] = {
     **{primitive: np.dtype(name) for name, primitive in reversed(CARRIERS.items()) if primitive and name != "bfloat16"},
     "char": np.dtype("uint16"),

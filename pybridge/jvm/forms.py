@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from pybridge.backend import Array
+from pybridge.errors import ShapeError
 from pybridge.jvm import dtypes
 from pybridge.jvm.dtypes import DType
 from pybridge.shape import Shape
@@ -57,6 +58,10 @@ class Form:
                 "converted in silence; use astype on the result"
             )
         return array.view(dtype if array.dtype.isnative else dtype.newbyteorder("S"))
+
+    def wrong_rank(self, rank: int | None, array: Array) -> ShapeError:
+        """Return the error for an array that is not of this type's rank."""
+        return ShapeError(f"to_java: {self.name} has rank {rank}, but the array has shape {list(array.shape)}")
 
     def require_array(self, value: Any) -> Array:
         """Return the value if it is an array."""

@@ -1,4 +1,4 @@
-"""Running a Java program, and describing the JVM, for the command line."""
+"""Running a Java program, for the command line."""
 
 import sys
 from collections.abc import Sequence

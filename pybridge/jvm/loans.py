@@ -18,7 +18,7 @@ from typing import Any
 import _jpype
 import numpy as np
 
-from pybridge.backend import FRESH_BYTES, Array
+from pybridge.backend import FRESH_BYTES, Array, root_of
 from pybridge.jvm import process
 
 _DIRECT_CHECK = 16 << 20
@@ -104,8 +104,7 @@ def note_direct(size: int) -> None:
 
 def _owner(array: Array) -> tuple[object, int]:
     """Return what keeps a view's memory, and how much that is: a small view can keep a large block."""
-    while isinstance(array.base, np.ndarray):
-        array = array.base
+    array = root_of(array)
     base: Any = array.base
     if isinstance(base, memoryview):
         return base.obj, base.nbytes

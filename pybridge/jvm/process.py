@@ -18,6 +18,7 @@ from pybridge.errors import JvmError
 from pybridge.jvm import interrupts
 from pybridge.jvm.classpath import JAR, Paths, Words, as_paths, as_words, resolve
 from pybridge.jvm.discovery import OLDEST, find_runtime
+from pybridge.jvm.dtypes import PRIMITIVES
 
 ready = False
 """Whether the bridge can be used. Calls check this, and call `start_jvm` if not."""
@@ -94,18 +95,12 @@ def java_class(name: str) -> Any:
     """Return a class of the running JVM by name, such as ``"float[][]"``; TypeError if there is none."""
     element = name.removesuffix("[]")
     if element != name:
-        return jpype.JArray(_PRIMITIVES.get(element) or java_class(element))
+        return jpype.JArray(getattr(jpype, f"J{element.title()}") if element in PRIMITIVES else java_class(element))
     # The JVM writes the nested class Outer.Inner as Outer$Inner.
     for depth in range(name.count(".") + 1):
         with contextlib.suppress(TypeError):
             return jpype.JClass("$".join(name.rsplit(".", depth)))
     raise TypeError(f"Java has no class {name!r}; check the name, or add it with classpath= or maven=")
-
-
-_PRIMITIVES = {
-    name.lower(): getattr(jpype, f"J{name}")
-    for name in ("Boolean", "Byte", "Char", "Short", "Int", "Long", "Float", "Double")
-}
 
 
 def _guest_options(major: int | None, flags: Sequence[str]) -> list[str]:

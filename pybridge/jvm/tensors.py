@@ -26,7 +26,7 @@ def shareable(array: Array, copy: bool | None) -> Array:
 
 
 def send(array: Array, copy: bool | None = None, view: int | None = None) -> Any:
-    """Return an array as `org.pybridge.Tensor`; or as a buffer, given its place in `buffers.PRIMITIVES`."""
+    """Return an array as `org.pybridge.Tensor`; or as a buffer, given its place in `dtypes.PRIMITIVES`."""
     dtype = array.dtype
     code = dtypes.code_of(dtype)
     writable = array.flags.carray

@@ -22,12 +22,11 @@ callbacks_exist = False
 
 def snapshot(form: PrimitiveArrayForm, array: Array, others: Sequence[Array]) -> Array:
     """Return the elements to send, in memory that stays as it is: the array itself, if nothing can write to it."""
-    base = array.base
     exposed = (
         callbacks_exist
         or loans.arrays
         or len([None for thread in threading.enumerate() if not is_ours(thread)]) > 1
-        or not (base is None or (type(base) is np.ndarray and base.flags.owndata))  # Another process may map it.
+        or backend.root_of(array).base is not None  # Another process may map it.
         or (others and any(np.may_share_memory(array, other) for other in others))
     )
     return form.source(array, private=bool(exposed))

@@ -16,7 +16,7 @@ def assert_shape(value: Any, expected: ShapeLike) -> None:
     >>> assert_shape(np.ones((8, 3)), [None, 3])
     """
     __tracebackhide__ = True
-    if hasattr(type(value), "class_"):
+    if backend.is_from_jpype(value):
         from pybridge.jvm import from_java
 
         value = from_java(value)

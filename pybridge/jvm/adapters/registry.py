@@ -7,7 +7,6 @@ from typing import Any, Literal
 import numpy as np
 
 from pybridge import backend
-from pybridge.errors import ShapeError
 from pybridge.jvm import forms, shapes, tensors
 from pybridge.jvm.dtypes import parse
 from pybridge.jvm.forms import Fit, Form
@@ -99,7 +98,7 @@ class ArrayAdapter(_Adapter):
         if self.dtypes is not None and array.dtype.name not in self.dtypes:
             raise TypeError(f"to_java: {self.name} takes {', '.join(self.dtypes)}, not {array.dtype.name}; use astype")
         if self.rank not in (None, array.ndim):
-            raise ShapeError(f"to_java: {self.name} has rank {self.rank}, but the array has shape {list(array.shape)}")
+            raise self.wrong_rank(self.rank, array)
         if copy is False and not self.lends:
             raise forms.cannot_share("to_java", self.name, "its adapter copies")
         return self._send(tensors.shareable(array, copy))

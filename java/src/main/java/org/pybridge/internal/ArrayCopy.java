@@ -14,7 +14,7 @@ import java.util.stream.IntStream;
 /** One copy between a primitive array of any rank and the C-order elements at an address. */
 public final class ArrayCopy {
   private static final Class<?>[] PRIMITIVES = {
-    boolean[].class, byte[].class, char[].class, short[].class, int[].class, long[].class, float[].class, double[].class
+    byte[].class, char[].class, short[].class, int[].class, long[].class, float[].class, double[].class, boolean[].class
   };
 
   private static final int COMPARED_AT_ONCE = 16 << 10;
