@@ -149,7 +149,7 @@ class Reshape(Op):
                 return self._infer(_settled(dims, [start + place for place in self._copied], stop, 1))
             if have == 0 or not want_open:
                 window[self._inferred] = have // want
-        return (*dims[:start], *window, *dims[stop:])
+        return tuple(window) if stop - start == rank else (*dims[:start], *window, *dims[stop:])
 
     def _infer_empty(
         self, dims: Dims, start: int, stop: int, window: list[int], have: int, have_open: bool, want: int
