@@ -119,6 +119,16 @@ def test_streaming_10_gb_through_javas_young_generation(python, rows, to):
     assert int(output) < 1024
 
 
+def test_streaming_10_gb_under_huge_pages(python):
+    output = python("""
+        start_jvm(options="-XX:+UseTransparentHugePages")
+        for _ in range(10_000):
+            to_java(np.ones(1 << 20, "u1"))
+        print(peak())
+    """)
+    assert int(output.split()[-1]) < 1024  # Where the system has them turned off, the JVM says so first.
+
+
 def test_promoted_rows_do_not_pile_up(python):
     output = python("""
         for _ in range(300):
@@ -155,12 +165,12 @@ def test_streaming_under_other_collectors(python, option):
     assert int(output) < 1536
 
 
-@pytest.mark.parametrize(("ballast", "size"), [(800, 32 << 20), (800, 128 << 10), (0, 1 << 20)])
-def test_a_stream_brings_no_constant_full_collections(python, ballast, size):
+@pytest.mark.parametrize("size", [32 << 20, 128 << 10])
+def test_a_large_heap_gets_no_constant_full_collections(python, size):
     output = python(f"""
         start_jvm(options=["-Xmx2g", "-XX:+UseG1GC"])
         from tests.collecting import *
-        Probe.ballast({ballast})
+        Probe.ballast(800)
         before, count = peak(), Probe.fullCollections()
         for _ in range((10 << 30) // {size}):
             to_java(np.ones({size}, "u1"))

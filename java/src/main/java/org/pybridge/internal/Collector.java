@@ -18,14 +18,13 @@ public final class Collector {
   /** With so little in use, a full collection takes milliseconds. */
   private static final long SMALL_HEAP = 32 << 20;
 
-  /** A small heap that has grown past this, or its young generation past a third of it, is shrunk by a full one. */
-  private static final long ROOMY = 1 << 30;
+  /** Past this size a full collection shrinks a small heap again: under huge pages, filler takes up all of it. */
+  private static final long ROOMY = 128 << 20;
 
   /** A collection may allocate this many times the bytes that are lent before the next. */
   private static final int FILLER_PER_BYTE = 4;
 
   private static long allowance = ALLOWANCE;
-  private static long filled;
   private static long heldAfterLast;
   private static long heldAfterFull;
   private static long directBefore;
@@ -68,9 +67,8 @@ public final class Collector {
 
   /** Goes on to a full collection if over {@code tolerated} bytes are still on loan, and outweigh the heap. */
   private static void collect(long tolerated, long fresh, boolean preferFull) {
-    boolean roomy = Math.max(Heap.committed(), 3 * filled) > ROOMY;
-    boolean young = Heap.used() > SMALL_HEAP || !(preferFull || roomy);
-    filled = young ? Heap.collectYoung() : 0;
+    boolean young = Heap.used() > SMALL_HEAP || !preferFull && Heap.committed() <= ROOMY;
+    long filled = young ? Heap.collectYoung() : 0;
     long held = Loans.held();
     if (!young || held > tolerated && Heap.used() <= Math.max(SMALL_HEAP, held)) {
       if (!Heap.collectFully() && !young) {
