@@ -83,10 +83,28 @@ class TestWrites:
         ops("negate")(x)
         assert x.ravel().tolist() == [0, -1, -2, -3, -4, -5]
 
+    def test_in_a_program_with_no_other_writer(self, python):
+        output = python("""
+            sort = java_function("java.util.Arrays.sort")
+            for size in (3, 1 << 20):
+                x = np.arange(size, 0, -1)
+                sort(x)
+                x.flags.writeable = False
+                sort(x)
+                print(np.array_equal(x, np.arange(1, size + 1)))
+        """)
+        assert output == "True\nTrue"
+
     def test_of_a_sign_bit_alone(self):
         x = np.zeros(100_000, "f4")
         ops("negate")(x)
         assert np.signbit(x).all()
+
+    @pytest.mark.parametrize("size", [*range(1, 18), 63, 65, 4097, (256 << 10) + 3, (9 << 20) + 1])
+    def test_to_the_last_byte_alone(self, size):
+        x = np.zeros(size + 1, "i1")
+        ops("setLast")(x[1:])
+        assert x.nonzero()[0].tolist() == [size]
 
     @pytest.mark.parametrize("name", ["setFirst", "setFirstOfBuffer"])
     def test_to_shared_memory_arrive_or_raise(self, jvm, name):

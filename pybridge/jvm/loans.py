@@ -123,8 +123,10 @@ def _admit(owner: object, size: int) -> None:
         _collect()
     _count(owner)
     while size > 0 and _retired:
-        with contextlib.suppress(IndexError):  # Another thread took the last.
+        try:
             size -= _retired.pop().nbytes
+        except IndexError:  # Another thread took the last.
+            break
 
 
 def _count(owner: object) -> None:

@@ -72,8 +72,8 @@ def start(classpath: Paths, maven: Words, options: Words, *, java_owns_process: 
         _classpath.update(entries)
         if not ready:
             _context = int(java_class("org.jpype.JPypeContext").getInstance().getContext())
-            _open("java.nio")  # For Addresses.java.
-            _open("jdk.internal.misc")  # For Blanks.java.
+            for package in ("java.nio", "jdk.internal.misc", "jdk.internal.util"):  # For Jdk.java.
+                _open(package)
             atexit.register(_before_exit)
             for step in on_start:
                 step()

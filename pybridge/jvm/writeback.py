@@ -16,6 +16,9 @@ from pybridge.jvm import loans
 from pybridge.jvm.arrays import PrimitiveArrayForm
 from pybridge.jvm.process import is_ours
 
+_SMALL = 256 << 10
+"""Below this many bytes, storing an array costs no more than finding out whether it changed."""
+
 callbacks_exist = False
 """Whether Java can run Python code during a call."""
 
@@ -34,7 +37,8 @@ def snapshot(form: PrimitiveArrayForm, array: Array, others: Sequence[Array]) ->
 
 def to_python(form: PrimitiveArrayForm, obj: Any, before: Array, array: Array) -> bool:
     """Pass Java's changes to `obj`, made from `before`, on to `array`. Return False if it is read-only."""
-    if not form.differs(obj, before):
+    blind = before is array and array.nbytes < _SMALL and array.flags.writeable
+    if not blind and not form.differs(obj, before):
         return True
     if not array.flags.writeable:
         return False

@@ -133,7 +133,7 @@ public final class Mailbox {
   }
 
   public boolean arrayDiffers(Object array) {
-    return arrayCopy().differs(array);
+    return arrayCopy().differs(array, (int) words.get(3));
   }
 
   /** Takes the fields address, item size, position and limit. */

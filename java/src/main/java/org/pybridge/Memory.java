@@ -2,8 +2,8 @@ package org.pybridge;
 
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import org.pybridge.internal.Addresses;
 import org.pybridge.internal.Host;
+import org.pybridge.internal.Jdk;
 
 /**
  * The bytes under a tensor. One buffer holds under 2 GiB, so more than that comes in chunks.
@@ -40,7 +40,7 @@ record Memory(ByteBuffer first, ByteBuffer[] chunks, long loan) {
     for (int i = 0; i < buffers.length; i++) {
       long start = (long) i * step;
       int length = (int) Math.min(step, size - start);
-      buffers[i] = address == 0 ? ByteBuffer.allocateDirect(length) : Addresses.buffer(address + start, length);
+      buffers[i] = address == 0 ? ByteBuffer.allocateDirect(length) : Jdk.buffer(address + start, length);
     }
     return buffers;
   }

@@ -17,7 +17,8 @@ public final class ArrayCopy {
     byte[].class, char[].class, short[].class, int[].class, long[].class, float[].class, double[].class, boolean[].class
   };
 
-  private static final int COMPARED_AT_ONCE = 16 << 10;
+  /** The bytes of one step of a comparison, which can then stop early. */
+  private static final int COMPARED_AT_ONCE = 256 << 10;
 
   /** The JVM copies in the widest unit that divides both addresses and the length, so long runs keep to this. */
   private static final int GRAIN = 64;
@@ -26,8 +27,6 @@ public final class ArrayCopy {
   private static final int LARGE = 512 << 10;
 
   private static final int LONG_RUN = 4096;
-
-  private static final ThreadLocal<Window> SCRATCH = new ThreadLocal<>();
 
   /** The shapes of the empty arrays made here: a {@code float[0][3]} does not know its 3. */
   private static final Map<Object, long[]> EMPTY = Collections.synchronizedMap(new WeakHashMap<>());
@@ -49,6 +48,9 @@ public final class ArrayCopy {
 
   private final Window window;
   private boolean differs;
+
+  /** Where the elements start in a row that is compared. */
+  private long base;
 
   /** The address of one byte for each element, which is not 0 where a patch applies. */
   private long mask;
@@ -98,7 +100,8 @@ public final class ArrayCopy {
   }
 
   /** Tells whether any bit of an array differs from the elements. */
-  public boolean differs(Object array) {
+  public boolean differs(Object array, int primitive) {
+    base = Jdk.arrayBase(PRIMITIVES[primitive]);
     visit(Action.COMPARE, array, 0, address, threads);
     return differs;
   }
@@ -145,7 +148,7 @@ public final class ArrayCopy {
 
   private Object create(Class<?> type, int axis) {
     if (axis == dims.length - 1) {
-      return Blanks.of(type.getComponentType(), (int) dims[axis]);
+      return Jdk.blankArray(type.getComponentType(), (int) dims[axis]);
     }
     Object array = Array.newInstance(type.getComponentType(), (int) dims[axis]);
     if (dims[axis] == 0) {
@@ -225,17 +228,8 @@ public final class ArrayCopy {
       }
     } else if (action == Action.STORE) {
       memory.store(row, from, count, position);
-    } else {
-      // Compared as bytes, since as floats -0.0 equals 0.0.
-      if (SCRATCH.get() == null) {
-        SCRATCH.set(new Window(ByteBuffer.allocateDirect(COMPARED_AT_ONCE)));
-      }
-      Window scratch = SCRATCH.get();
-      scratch.store(row, from, count, 0);
-      int size = count * itemSize;
-      if (!scratch.bytes.slice(0, size).equals(memory.bytes.slice(position, size))) {
-        differs = true;
-      }
+    } else if (!Jdk.sameBytes(row, base + (long) from * itemSize, at, count * itemSize)) {
+      differs = true;
     }
   }
 }

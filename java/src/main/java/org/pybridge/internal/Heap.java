@@ -43,12 +43,12 @@ final class Heap {
   /** No call starts a young collection, so this fills the young generation. Returns the bytes used. */
   static long collectYoung() {
     for (; warmUps < CALLS_TO_COMPILE; warmUps++) {
-      sink = Blanks.of(byte.class, 0);
+      sink = Jdk.blankArray(byte.class, 0);
     }
     WeakReference<Object> witness = new WeakReference<>(new Object());
     long filled = 0;
     for (long most = committed(); filled < most && !witness.refersTo(null); filled += FILLER) {
-      sink = Blanks.of(byte.class, FILLER);
+      sink = Jdk.blankArray(byte.class, FILLER);
     }
     return filled;
   }

@@ -54,7 +54,7 @@ public final class Window {
     long index = indexOf(address);
     Window window = OPEN.get(index);
     if (window == null) {
-      window = new Window(Addresses.buffer(ORIGIN + index * STEP, Integer.MAX_VALUE));
+      window = new Window(Jdk.buffer(ORIGIN + index * STEP, Integer.MAX_VALUE));
       OPEN.put(index, window);
     }
     return window;
