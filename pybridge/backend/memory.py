@@ -13,7 +13,7 @@ import numpy as np
 
 from pybridge.backend.arrays import Array
 
-FRESH_BYTES = 32 << 20
+_FRESH_BYTES = 32 << 20
 """From this size on, malloc maps new pages for each block instead of reusing old ones."""
 
 _HUGE_PAGE = 2 << 20
@@ -28,7 +28,7 @@ _expiring = _thread.allocate_lock()
 def allocate(shape: tuple[int, ...], dtype: np.dtype[Any]) -> Array:
     """Return an uninitialised C-order array that is quick to fill."""
     size = math.prod(shape) * dtype.itemsize
-    if size < FRESH_BYTES or dtype.hasobject:
+    if size < _FRESH_BYTES or dtype.hasobject:
         return np.empty(shape, dtype)
     block = _block(-(-size // _HUGE_PAGE) * _HUGE_PAGE)
     # Views refer to the last array before the memoryview, so this one lives exactly as long as any of them.

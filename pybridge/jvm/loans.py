@@ -18,7 +18,7 @@ from typing import Any
 import _jpype
 import numpy as np
 
-from pybridge.backend import FRESH_BYTES, Array, root_of
+from pybridge.backend import Array, root_of
 from pybridge.jvm import process
 
 _DIRECT_CHECK = 16 << 20
@@ -147,7 +147,7 @@ def _collect() -> None:
         *keys, _allowance = np.array(_collector.collect(lent, direct)).tolist()
         _retired.clear()
         ended = [array for key in keys if (array := arrays.pop(key, None)) is not None]
-        _retired.extend([array for array in ended if _loan_cost < array.nbytes < FRESH_BYTES and array.base is None])
+        _retired.extend([array for array in ended if _loan_cost < array.nbytes < _allowance and array.base is None])
         for key, reference in _counted.copy().items():
             if reference is None:
                 del _counted[key]
