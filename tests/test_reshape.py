@@ -2,6 +2,7 @@
 
 import math
 import tracemalloc
+import weakref
 
 import numpy as np
 import pytest
@@ -168,6 +169,14 @@ class TestLargeResults:
         before = np.array(view)
         assert not np.shares_memory(reshape(-self.x, [0, -1]), view)
         np.testing.assert_array_equal(view, before)
+
+    def test_no_thread_keeps_the_source(self):
+        for _ in range(50):
+            x = np.ones((1024, 1024))
+            alive = weakref.ref(x)
+            reshape(x.T, [-1])
+            del x
+            assert alive() is None
 
     def test_memory_goes_back_soon_after_the_last(self, python):
         output = python("""

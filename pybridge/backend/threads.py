@@ -60,12 +60,17 @@ def share(work: Callable[[Iterator[Job]], None], jobs: Sequence[Job], threads: i
                 while True:
                     yield take()
 
-    helpers = []
+    # A pool keeps what it is given a moment past the result, and `work` holds the arrays.
+    held, helpers = [work], []
+
+    def assist(own: deque[Job]) -> None:
+        held[0](draw(own))
+
     try:
         # Python starts no more threads once it is exiting; this one then does it all.
         with contextlib.suppress(RuntimeError):
             for stretch in stretches[1:]:
-                helpers.append(_pool().submit(work, draw(stretch)))  # noqa: PERF401 - those started must be kept
+                helpers.append(_pool().submit(assist, stretch))  # noqa: PERF401 - those started must be kept
         work(draw(stretches[0]))
     finally:
         for stretch in stretches:
@@ -73,6 +78,7 @@ def share(work: Callable[[Iterator[Job]], None], jobs: Sequence[Job], threads: i
         for helper in helpers:
             if not helper.cancel():
                 helper.result()
+        held.clear()
 
 
 @functools.cache
