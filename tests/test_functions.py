@@ -126,6 +126,8 @@ class TestWrites:
         [
             "probe('both')(x, x)",
             "probe('pair')(x, x)",
+            "register_adapter('fixtures.Probe.Raw', shares=True, to_java=lambda a: jpype.JClass('fixtures.Probe$Raw')"
+            "(jpype.nio.convertToDirectBuffer(a))); probe('beside')(x, x)",
             "probe('setAfter')(x, 0, lambda: x.__setitem__(1, 8))",
             "all = jpype.java.util.concurrent.Phaser(2); "
             "list(ThreadPoolExecutor(2).map(lambda i: probe('setTogether')(x, i, all), [0, 1]))",

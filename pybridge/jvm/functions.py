@@ -125,7 +125,7 @@ class JavaFunction:
     def _call_and_write_back(self, plan: _Plan, args: Sequence[Any], values: list[Any]) -> Any:
         sent, lost = [], []
         for place, form in plan.copied:
-            others = [args[other] for other, _ in plan.copied if other != place] if len(plan.copied) > 1 else ()
+            others = [arg for other, arg in enumerate(args) if other != place and type(arg) is np.ndarray]
             before = writeback.snapshot(form, args[place], others)
             values[place] = form.load(before)
             sent.append((place, form, before))
