@@ -75,7 +75,7 @@ def test_tensorflows_native_tensors_are_copied(python):
         system = "linux-" + platform.machine().replace("aarch64", "arm64")
         core = "org.tensorflow:tensorflow-core"
         # TensorFlow itself uses sun.misc.Unsafe, of which Java warns from 24 on.
-        quiet = ["--sun-misc-unsafe-memory-access=allow"] * (int(find_runtime().version.split(".")[0]) >= 24)
+        quiet = ["--sun-misc-unsafe-memory-access=allow"] * (find_runtime().major >= 24)
         start_jvm(maven=[f"{core}-api:1.1.0", f"{core}-native:1.1.0:{system}"], options=quiet)
         types = dict(TBool="bool", TUint8="uint8", TUint16="uint16", TInt32="int32", TInt64="int64", TFloat16="float16",
                      TBfloat16="bfloat16", TFloat32="float32", TFloat64="float64")

@@ -67,7 +67,8 @@ def test_the_end_of_a_stream_is_given_back(python):
             alive.append(weakref.ref(x))
             to_java(x)
         del x
-        print(eventually(lambda: all(reference() is None for reference in alive)), set(gc.callbacks) == set(hooks))
+        freed = eventually(lambda: all(reference() is None for reference in alive))
+        print(freed, sorted(gc.callbacks, key=id) == sorted(hooks, key=id))
     """)
     assert output == "True True"
 
