@@ -23,9 +23,6 @@ public final class ArrayCopy {
   /** The JVM copies in the widest unit that divides both addresses and the length, so long runs keep to this. */
   private static final int GRAIN = 64;
 
-  /** The smallest array that G1 may put outside its young generation. */
-  private static final int LARGE = 512 << 10;
-
   private static final int LONG_RUN = 4096;
 
   /** The shapes of the empty arrays made here: a {@code float[0][3]} does not know its 3. */
@@ -67,9 +64,7 @@ public final class ArrayCopy {
       size *= dims[axis];
     }
     window = Window.at(address);
-    if (size >= LARGE) {
-      Heap.noteArray(size, dims.length > 1);
-    }
+    Copies.note(size, dims.length > 1);
   }
 
   /** Returns a new array with the elements, of the type at this place in {@link #PRIMITIVES}. */

@@ -15,9 +15,6 @@ public final class Collector {
   /** The bytes that may be lent between two cheap collections. */
   public static final long ALLOWANCE = 384 << 20;
 
-  /** With so little in use, a full collection takes milliseconds. */
-  private static final long SMALL_HEAP = 32 << 20;
-
   /** Past this size a full collection shrinks a small heap again: under huge pages, filler takes up all of it. */
   private static final long ROOMY = 128 << 20;
 
@@ -67,10 +64,10 @@ public final class Collector {
 
   /** Goes on to a full collection if over {@code tolerated} bytes are still on loan, and outweigh the heap. */
   private static void collect(long tolerated, long fresh, boolean preferFull) {
-    boolean young = Heap.used() > SMALL_HEAP || !preferFull && Heap.committed() <= ROOMY;
+    boolean young = Heap.used() > Heap.SMALL || !preferFull && Heap.committed() <= ROOMY;
     long filled = young ? Heap.collectYoung() : 0;
     long held = Loans.held();
-    if (!young || held > tolerated && Heap.used() <= Math.max(SMALL_HEAP, held)) {
+    if (!young || held > tolerated && Heap.used() <= Math.max(Heap.SMALL, held)) {
       if (!Heap.collectFully() && !young) {
         filled = Heap.collectYoung();
       }

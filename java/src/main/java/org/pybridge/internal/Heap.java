@@ -2,26 +2,16 @@ package org.pybridge.internal;
 
 import java.lang.ref.WeakReference;
 
-/** Starts collections of Java's heap, and keeps large arrays from piling up in it. */
+/** Measures Java's heap, and starts collections of it. */
 final class Heap {
-  /** The heap is measured each time that so many bytes have crossed. */
-  private static final long SAMPLE = 8 << 20;
+  /** With so little in use, a full collection takes milliseconds. */
+  static final long SMALL = 32 << 20;
 
-  private static final long PILE = 320 << 20;
-
-  /** Less than the young generation, so that it seldom fills in the middle of a nested array. */
-  private static final long PILE_OF_ROWS = 200 << 20;
-
-  /** With its header, at most what G1 will waste to start a new allocation buffer: 1/128 of a region. */
-  private static final int FILLER = (int) Math.min(Math.max(region() / 128, 8 << 10), 32 << 10) - 16;
+  /** The largest allocation buffer of a thread is half a region. */
+  private static final long BUFFER = Math.min(Math.max(region() / 2, 512 << 10), 2 << 20);
 
   private static final int CALLS_TO_COMPILE = 20_000;
 
-  /** The least in use since the last young collection that was started here, and since the last full one. */
-  private static long low = Long.MAX_VALUE;
-
-  private static long lowest = Long.MAX_VALUE;
-  private static long crossed;
   private static int warmUps;
   private static volatile Object sink;
 
@@ -46,9 +36,13 @@ final class Heap {
       sink = Jdk.blankArray(byte.class, 0);
     }
     WeakReference<Object> witness = new WeakReference<>(new Object());
+    long most = committed();
+    // G1 wastes up to 1/64 of an allocation buffer to start a new one, and a small heap has small
+    // buffers. An array that is larger, with its header, would be made outside them, and zeroed.
+    int filler = (int) Math.max(Math.min(most / 256, BUFFER) / 64, 1024) - 16;
     long filled = 0;
-    for (long most = committed(); filled < most && !witness.refersTo(null); filled += FILLER) {
-      sink = Jdk.blankArray(byte.class, FILLER);
+    for (; filled < most && !witness.refersTo(null); filled += filler) {
+      sink = Jdk.blankArray(byte.class, filler);
     }
     return filled;
   }
@@ -58,28 +52,5 @@ final class Heap {
     WeakReference<Object> witness = new WeakReference<>(new Object());
     System.gc();
     return witness.refersTo(null);
-  }
-
-  /**
-   * Notes a copy to or from a large array, and collects if such arrays have piled up. G1 would
-   * grow the heap instead. A young collection frees flat arrays, but not the rows that it promoted.
-   */
-  static synchronized void noteArray(long size, boolean nested) {
-    crossed += size;
-    if (crossed / SAMPLE == (crossed - size) / SAMPLE) {
-      return;
-    }
-    low = Math.min(low, used());
-    lowest = Math.min(lowest, low);
-    long pile = nested ? PILE_OF_ROWS : PILE;
-    if (crossed > pile && used() - low + size > pile) {
-      collectYoung();
-      if (used() - lowest > Math.max(pile, 3 * Math.max(size, lowest))) {
-        collectFully();
-        lowest = used();
-      }
-      crossed = 0;
-      low = used();
-    }
   }
 }
