@@ -130,13 +130,60 @@ def test_streaming_10_gb_under_huge_pages(python):
     assert int(output.split()[-1]) < 1024  # Where the system has them turned off, the JVM says so first.
 
 
-def test_promoted_rows_do_not_pile_up(python):
-    output = python("""
-        for _ in range(300):
-            last = to_java(np.ones((8192, 1024), "f4"), "float[][]")
+@pytest.mark.parametrize("start", ["start_jvm()", "jpype.startJVM()"])
+@pytest.mark.parametrize(("mebibytes", "to"), [(8, "float[]"), (32, "float[][]"), (64, "float[][]")])
+def test_copies_that_outlive_a_step_do_not_pile_up(python, start, mebibytes, to):
+    output = python(f"""
+        {start}
+        for _ in range(10**10 // ({mebibytes} << 20)):
+            last = to_java(np.ones(({mebibytes} << 8, 1024), "f4"), "{to}")
         print(peak())
     """)
-    assert int(output) < 1536
+    assert int(output) < 1024
+
+
+@pytest.mark.parametrize("step", ["to_java(np.ones(1 << 18, 'f4'))", "from_java(Probe.ones(1 << 18))"])
+def test_a_stream_brings_few_full_collections_in_python(python, step):
+    output = python(f"""
+        from tests.collecting import *
+        before = gc.get_stats()[2]["collections"]
+        for _ in range(10_000):
+            {step}
+        print(gc.get_stats()[2]["collections"] - before)
+    """)
+    assert int(output) <= 5
+
+
+@pytest.mark.parametrize("every", [1, 8])
+def test_a_stream_of_tensors_in_old_cycles_is_given_back(python, every):
+    output = python(f"""
+        start_jvm()
+        gc.set_threshold(10**9)
+        alive = []
+        for i in range(3000 * {every}):
+            x = np.zeros(1 << 20, "u1")
+            holder = [to_java(x)]
+            if i % {every} == 0:
+                holder.append(holder)
+                alive.append(weakref.ref(x))
+        print(sum(reference() is not None for reference in alive))
+    """)
+    assert int(output) < 2000
+
+
+def test_java_still_wakes_pythons_collector_after_a_stream(python):
+    output = python("""
+        for _ in range(100):
+            to_java(np.zeros(32 << 20, "u1"))
+        from tests.collecting import *
+        gc.set_threshold(10**9)
+        x = np.ones(1000)
+        alive, cycle = weakref.ref(x), [to_java(x)]
+        cycle.append(cycle)
+        del x, cycle
+        print(eventually(lambda: alive() is None))
+    """)
+    assert output == "True"
 
 
 def test_promoted_loans_do_not_pile_up(python):

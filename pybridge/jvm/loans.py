@@ -6,8 +6,6 @@ on a thread of its own, which a busy lender starves and an OutOfMemoryError kill
 """
 
 import atexit
-import contextlib
-import gc
 import itertools
 import mmap
 import threading
@@ -15,11 +13,10 @@ import weakref
 from collections import deque
 from typing import Any
 
-import _jpype
 import numpy as np
 
 from pybridge.backend import Array, root_of
-from pybridge.jvm import process
+from pybridge.jvm import echoes, process
 
 _DIRECT_CHECK = 16 << 20
 """Java's direct memory is measured each time that so many bytes of it have crossed."""
@@ -34,16 +31,13 @@ Freed all at once, their memory would go back to the system, and the next arrays
 The newest go first, since they may still be in the cache.
 """
 
-_paused: list[Any] = []
-"""JPype's hook in Python's collector, during a stream. It answers each swing of memory with a full collection."""
-
 _keys = itertools.count(1)
 _counted: dict[int, weakref.ref[Any] | None] = {}
 """The owners whose bytes have been counted. Lending one again is no reason to collect."""
 
 _collecting = threading.RLock()
 _collector: Any = None
-_lent = _direct = _direct_crossed = _allowance = _loan_cost = 0
+_lent = _direct = _direct_crossed = _allowance = _loan_cost = _survivors = 0
 
 
 def _connect() -> None:
@@ -79,8 +73,7 @@ def release(keys: Any) -> None:
 def rest() -> None:
     """Undo what was set up for a stream of loans."""
     _retired.clear()
-    if _paused:
-        gc.callbacks.append(_paused.pop())
+    echoes.resume_java()
 
 
 def note_alias(array: Array, source: object) -> None:
@@ -114,10 +107,7 @@ def _owner(array: Array) -> tuple[object, int]:
 def _admit(owner: object, size: int) -> None:
     """Count memory that is lent for the first time, and make room for it."""
     global _lent
-    if not _paused:
-        with contextlib.suppress(ValueError):
-            gc.callbacks.remove(_jpype._collect)
-            _paused.append(_jpype._collect)
+    echoes.pause_java()
     _lent += size
     if _lent > _allowance:
         _collect()
@@ -137,6 +127,15 @@ def _count(owner: object) -> None:
         _counted[key] = None  # Bytes, say. The loan keeps its id taken until the next collection.
 
 
+def _have_piled_up(ended: int) -> bool:
+    """Tell whether clearly more loans outlive a collection than did when this was last true, or at any time since."""
+    global _survivors
+    now = len(arrays) - ended
+    piled = now - _survivors > ended // 16
+    _survivors = now if piled else min(_survivors, now)
+    return piled
+
+
 def _collect() -> None:
     global _lent, _direct, _allowance
     with _collecting:
@@ -144,7 +143,14 @@ def _collect() -> None:
         if lent + direct <= _allowance:
             return  # Another thread has just done it.
         _lent = _direct = 0
-        *keys, _allowance = np.array(_collector.collect(lent, direct)).tolist()
+        piled = False
+        try:
+            echoes.pause_python()
+            *keys, _allowance = np.array(_collector.collect(lent, direct)).tolist()
+            piled = _have_piled_up(len(keys))
+        finally:
+            # What Java could not free may be held by cycles in Python. Only loans can be counted.
+            echoes.resume_python(collect=piled or direct > 0)
         _retired.clear()
         ended = [array for key in keys if (array := arrays.pop(key, None)) is not None]
         _retired.extend([array for array in ended if _loan_cost < array.nbytes < _allowance and array.base is None])
