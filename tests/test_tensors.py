@@ -62,6 +62,20 @@ def test_java_writes_every_dtype(jvm, name):
     assert x.tobytes() == seen.tobytes() == expected.tobytes()
 
 
+@pytest.mark.parametrize("size", [(1 << 20) - 1, 1 << 20, (1 << 20) + 7, (32 << 20) - 3, (32 << 20) + 1])
+def test_java_allocates_zeros_where_other_data_was(jvm, size):
+    for _ in range(3):  # malloc reuses a block only once it has seen one of that size freed.
+        np.full(size, 255, "u1")
+    made = from_java(jvm("org.pybridge.Tensor").allocate(jvm("org.pybridge.DType").INT8, to_java(Shape.make(size))))
+    assert (made.size, made.any()) == (size, False)
+
+
+def test_java_copies_a_large_array_into_a_tensor(jvm):
+    x = np.arange((1 << 18) + 3, dtype="f4")
+    made = jvm("org.pybridge.Tensor").of(to_java(x, "float[]"), to_java(Shape.make(x.size)))
+    assert from_java(made).tobytes() == x.tobytes()
+
+
 @given(arrays())
 def test_any_bits(x):
     assert_round_trip(x)

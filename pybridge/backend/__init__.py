@@ -2,7 +2,7 @@
 
 from pybridge.backend.arrays import Array, as_array, check_copy, is_array_like, is_from_jpype, root_of
 from pybridge.backend.copying import contiguous, copy_into
-from pybridge.backend.memory import allocate
+from pybridge.backend.memory import allocate, zero_bytes
 from pybridge.backend.moves import Move, fuse, run
 from pybridge.backend.selection import select
 from pybridge.backend.threads import get_num_threads, set_num_threads, threads_for
@@ -24,4 +24,5 @@ __all__ = [
     "select",
     "set_num_threads",
     "threads_for",
+    "zero_bytes",
 ]

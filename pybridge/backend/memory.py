@@ -37,6 +37,16 @@ def allocate(shape: tuple[int, ...], dtype: np.dtype[Any]) -> Array:
     return np.ndarray(shape, dtype, lease)
 
 
+def zero_bytes(size: int) -> Array:
+    """Return so many zeros. New pages come zeroed; a used block that is out of the cache fills faster than memset."""
+    if size >= _FRESH_BYTES:
+        return np.zeros(size, np.uint8)
+    block = np.empty(size, np.uint8)
+    np.ndarray(size // 8, np.int64, block).fill(0)
+    block[-8:] = 0
+    return block
+
+
 def _block(size: int) -> Array:
     with contextlib.suppress(IndexError):
         while True:

@@ -8,6 +8,7 @@ from typing import Any
 import jpype
 import numpy as np
 
+from pybridge import backend
 from pybridge.jvm import arrays, convert, forms, interfaces, loans, matching, process, tensors, writeback
 from pybridge.jvm.interfaces import Interface
 from pybridge.jvm.matching import Converter
@@ -122,9 +123,9 @@ def _explanation(error: BaseException) -> str:
 class _Host:
     """The Python side of `org.pybridge.internal.Host`."""
 
-    def allocate(self, size: int) -> Any:
+    def allocate(self, size: int, zero: bool) -> Any:
         try:
-            return tensors.send(np.zeros(size, np.uint8))
+            return tensors.send(backend.zero_bytes(size) if zero else np.empty(size, np.uint8))
         except MemoryError:
             return None
 

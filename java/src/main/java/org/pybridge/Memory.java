@@ -21,10 +21,11 @@ record Memory(ByteBuffer first, ByteBuffer[] chunks, long loan) {
    */
   private static final long LARGE = 1 << 20;
 
-  static Memory allocate(long size) {
+  /** Returns so many bytes, which have any contents unless {@code zero} is set. */
+  static Memory allocate(long size, boolean zero) {
     Host host = Python.host;
     if (host != null && size >= LARGE) {
-      Tensor block = host.allocate(size);
+      Tensor block = host.allocate(size, zero);
       if (block == null) {
         throw new OutOfMemoryError("cannot allocate a tensor of " + size + " bytes");
       }

@@ -56,7 +56,7 @@ public final class Tensor {
    * @param shape a known shape
    */
   public static Tensor allocate(DType dtype, Shape shape) {
-    return new Tensor(Memory.allocate(byteSize("allocate", dtype, shape)), dtype, shape);
+    return new Tensor(Memory.allocate(byteSize("allocate", dtype, shape), true), dtype, shape);
   }
 
   /**
@@ -166,7 +166,7 @@ public final class Tensor {
 
   private static Tensor copyOf(Object values, int length, DType dtype, Shape shape) {
     requireCount("of", shape, length);
-    Tensor tensor = allocate(dtype, shape);
+    Tensor tensor = new Tensor(Memory.allocate(byteSize("of", dtype, shape), false), dtype, shape);
     int step = Memory.CHUNK / dtype.itemSize();
     for (long done = 0; done < length; done += step) {
       long offset = done * dtype.itemSize();

@@ -4,8 +4,8 @@ import org.pybridge.Tensor;
 
 /** What Java asks of the Python that runs it. */
 public interface Host {
-  /** Returns so many zero bytes, or null if there is no memory for them. */
-  Tensor allocate(long size);
+  /** Returns so many bytes, zero or with any contents; or null if there is no memory for them. */
+  Tensor allocate(long size, boolean zero);
 
   /** Lets go of the memory of these loans. */
   void release(long[] keys);
