@@ -120,6 +120,15 @@ def test_streaming_10_gb_through_javas_young_generation(python, rows, to):
     assert int(output) < 1024
 
 
+def test_streaming_10_gb_of_large_arrays_with_the_last_one_held(python):
+    output = python("""
+        for _ in range(60):
+            last = to_java(np.ones(160 << 20, "u1"))
+        print(peak())
+    """)
+    assert int(output) < 1024
+
+
 def test_streaming_10_gb_under_huge_pages(python):
     output = python("""
         start_jvm(options="-XX:+UseTransparentHugePages")

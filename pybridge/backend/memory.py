@@ -13,7 +13,7 @@ import numpy as np
 
 from pybridge.backend.arrays import Array
 
-_FRESH_BYTES = 32 << 20
+FRESH_BYTES = 32 << 20
 """From this size on, malloc maps new pages for each block instead of reusing old ones."""
 
 _HUGE_PAGE = 2 << 20
@@ -28,7 +28,7 @@ _expiring = _thread.allocate_lock()
 def allocate(shape: tuple[int, ...], dtype: np.dtype[Any]) -> Array:
     """Return an uninitialised C-order array that is quick to fill."""
     size = math.prod(shape) * dtype.itemsize
-    if size < _FRESH_BYTES or dtype.hasobject:
+    if size < FRESH_BYTES or dtype.hasobject:
         return np.empty(shape, dtype)
     block = _block(-(-size // _HUGE_PAGE) * _HUGE_PAGE)
     # Views refer to the last array before the memoryview, so this one lives exactly as long as any of them.
@@ -39,7 +39,7 @@ def allocate(shape: tuple[int, ...], dtype: np.dtype[Any]) -> Array:
 
 def zero_bytes(size: int) -> Array:
     """Return so many zeros. New pages come zeroed; a used block that is out of the cache fills faster than memset."""
-    if size >= _FRESH_BYTES:
+    if size >= FRESH_BYTES:
         return np.zeros(size, np.uint8)
     block = np.empty(size, np.uint8)
     np.ndarray(size // 8, np.int64, block).fill(0)

@@ -15,7 +15,7 @@ from typing import Any
 
 import numpy as np
 
-from pybridge.backend import Array, root_of
+from pybridge.backend import FRESH_BYTES, Array, root_of
 from pybridge.jvm import echoes, process
 
 _DIRECT_CHECK = 16 << 20
@@ -37,13 +37,14 @@ _counted: dict[int, weakref.ref[Any] | None] = {}
 
 _collecting = threading.RLock()
 _collector: Any = None
-_lent = _direct = _direct_crossed = _allowance = _loan_cost = _survivors = 0
+_lent = _direct = _direct_crossed = _allowance = _usual = _loan_cost = _survivors = 0
 
 
 def _connect() -> None:
-    global _collector, _allowance, _loan_cost
+    global _collector, _allowance, _usual, _loan_cost
     _collector = process.java_class("org.pybridge.internal.Collector")
-    _allowance, _loan_cost = int(_collector.ALLOWANCE), int(process.java_class("org.pybridge.internal.Loans").COST)
+    _allowance = _usual = int(_collector.ALLOWANCE)
+    _loan_cost = int(process.java_class("org.pybridge.internal.Loans").COST)
     atexit.register(lambda: process.ready and process.is_running() and _collector.stop())
 
 
@@ -58,7 +59,7 @@ def lend(array: Array) -> tuple[int, int, int]:
     if size > _loan_cost and id(owner) not in _counted:
         _admit(owner, size)
     elif _lent > _allowance:
-        _collect()
+        _collect(_allowance)
     key = next(_keys)
     arrays[key] = array
     return key, id(owner), size
@@ -92,7 +93,7 @@ def note_direct(size: int) -> None:
         _direct_crossed = 0
         _direct += _collector.directGrowth()
         if _lent + _direct > _allowance:
-            _collect()
+            _collect(_allowance)
 
 
 def _owner(array: Array) -> tuple[object, int]:
@@ -109,8 +110,10 @@ def _admit(owner: object, size: int) -> None:
     global _lent
     echoes.pause_java()
     _lent += size
-    if _lent > _allowance:
-        _collect()
+    # Beside a large array's new pages a collection costs little, unless Java has asked for fewer.
+    limit = _allowance // 2 if size >= FRESH_BYTES and _allowance == _usual else _allowance
+    if _lent > limit:
+        _collect(limit)
     _count(owner)
     while size > 0 and _retired:
         try:
@@ -136,11 +139,11 @@ def _have_piled_up(ended: int) -> bool:
     return piled
 
 
-def _collect() -> None:
+def _collect(limit: int) -> None:
     global _lent, _direct, _allowance
     with _collecting:
         lent, direct = _lent, _direct
-        if lent + direct <= _allowance:
+        if lent + direct <= limit:
             return  # Another thread has just done it.
         _lent = _direct = 0
         piled = False
